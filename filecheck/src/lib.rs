@@ -1,0 +1,6 @@
+//! FileCheck: directives, patterns, matching and diagnostics.
+
+/// Runs FileCheck.
+pub fn run(context: &mut backlit_tool::Context<'_>) -> u8 {
+    context.conclude(Err(backlit_tool::Error::new("this program is not written yet")))
+}

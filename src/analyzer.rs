@@ -1,0 +1,40 @@
+//! `backlit-analyzer`: one program in front of the backends.
+
+use backlit_tool::{Context, Error, Tool, VERSION, did_you_mean};
+
+const COMMANDS: [(&str, &str, Tool); 3] = [
+    ("mca", "Analyze x86 assembly, as llvm-mca does", backlit_mca::run_mca),
+    ("sched", "Add `sched: [latency:throughput]` comments to x86 assembly", backlit_mca::run_sched),
+    ("cost", "Print the x86 cost of each instruction of LLVM IR, as opt does", backlit_cost::run),
+];
+
+pub(crate) fn run(context: &mut Context<'_>) -> u8 {
+    let Some((first, args)) = context.args.split_first() else {
+        let _ = context.stderr.write_all(help().as_bytes());
+        return 1;
+    };
+    let first = first.to_string_lossy();
+    if let Some((name, _, tool)) = COMMANDS.iter().find(|(name, ..)| *name == first) {
+        return tool(&mut context.for_command(&format!("backlit-analyzer {name}"), args));
+    }
+    let result = match first.trim_start_matches('-') {
+        "h" | "help" => context.stdout.write_all(help().as_bytes()).map_err(Error::from),
+        "V" | "version" => writeln!(context.stdout, "backlit-analyzer {VERSION}").map_err(Error::from),
+        _ => {
+            let names = COMMANDS.map(|(name, ..)| name);
+            let (list, hint) = (names.join(", "), did_you_mean(&first, names));
+            Err(Error::new(format!("the first argument must be a command ({list}), not '{first}'{hint}")))
+        }
+    };
+    context.conclude(result)
+}
+
+fn help() -> String {
+    let commands = COMMANDS.map(|(name, about, _)| format!("  {name:7}{about}\n")).concat();
+    format!(
+        "Models of x86 processors, for assembly and for LLVM IR\n\n\
+         Usage: backlit-analyzer COMMAND [FLAGS] [FILE]\n\n\
+         Commands:\n{commands}\n\
+         `backlit-analyzer COMMAND --help` lists a command's flags.\n"
+    )
+}

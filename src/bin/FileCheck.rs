@@ -1,0 +1,5 @@
+//! The `FileCheck` program.
+
+fn main() -> std::process::ExitCode {
+    backlit::programs::filecheck()
+}

@@ -1,0 +1,5 @@
+//! The `backlit-analyzer` program.
+
+fn main() -> std::process::ExitCode {
+    backlit::programs::analyzer()
+}

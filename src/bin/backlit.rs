@@ -1,0 +1,5 @@
+//! The `backlit` program.
+
+fn main() -> std::process::ExitCode {
+    backlit::programs::backlit()
+}

@@ -1,0 +1,5 @@
+//! Imports the cost data.
+
+pub(crate) fn import(_llvm: &crate::Llvm, _folder: &std::path::Path) -> crate::Result<()> {
+    Err("this import is not written yet".into())
+}

@@ -1,0 +1,51 @@
+//! The installed LLVM: its programs, and probes of ours compiled against its headers.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use crate::Result;
+
+pub(crate) struct Llvm {
+    config: PathBuf,
+    programs: PathBuf,
+    /// Such as `22.1.8`.
+    pub(crate) version: String,
+}
+
+impl Llvm {
+    pub(crate) fn find(config: PathBuf) -> Result<Self> {
+        let version = ask(&config, "--version").map_err(|cause| format!("{cause}; install llvm-22-dev"))?;
+        Ok(Self { programs: ask(&config, "--bindir")?.into(), version, config })
+    }
+
+    /// A command that runs one of LLVM's programs.
+    pub(crate) fn command(&self, program: &str) -> Command {
+        Command::new(self.programs.join(program))
+    }
+
+    /// Compiles C++ files against LLVM's headers and library into the program `output`.
+    pub(crate) fn compile(&self, sources: &[PathBuf], output: &Path) -> Result<()> {
+        let mut compiler = Command::new(std::env::var_os("CXX").unwrap_or_else(|| "c++".into()));
+        compiler.args(ask(&self.config, "--cxxflags")?.split_whitespace());
+        compiler.args(sources).arg("-o").arg(output);
+        for flags in ["--ldflags", "--libs"] {
+            compiler.args(ask(&self.config, flags)?.split_whitespace());
+        }
+        output_of(&mut compiler).map(drop)
+    }
+}
+
+/// What a command prints. Its failure is an error that shows its standard error.
+pub(crate) fn output_of(command: &mut Command) -> Result<Output> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().map_err(|cause| format!("cannot run {program}: {cause}"))?;
+    if !output.status.success() {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        return Err(format!("{program} failed ({}):\n{stderr}", output.status).into());
+    }
+    Ok(output)
+}
+
+fn ask(config: &Path, flag: &str) -> Result<String> {
+    Ok(String::from_utf8(output_of(Command::new(config).arg(flag))?.stdout)?.trim().to_owned())
+}

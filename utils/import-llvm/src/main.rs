@@ -1,0 +1,56 @@
+//! Rebuilds the imported model data from an installed LLVM. A second run changes no byte.
+
+mod cost;
+mod llvm;
+mod mca;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+use llvm::Llvm;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Rebuilds backlit's model data from Debian's llvm-22 and llvm-22-dev
+#[derive(Parser)]
+struct Flags {
+    /// Import one backend's data only
+    #[arg(long)]
+    only: Option<Backend>,
+    /// The llvm-config of the LLVM to import
+    #[arg(long, default_value = "llvm-config-22")]
+    llvm_config: PathBuf,
+    /// The checkout to write into [default: the one that this program was built from]
+    #[arg(long)]
+    checkout: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Backend {
+    Mca,
+    Cost,
+}
+
+fn main() -> ExitCode {
+    match import(Flags::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("import-llvm: error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn import(flags: Flags) -> Result<()> {
+    let llvm = Llvm::find(flags.llvm_config)?;
+    let checkout = flags.checkout.unwrap_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
+    if flags.only != Some(Backend::Cost) {
+        mca::import(&llvm, &checkout.join("analyzer/mca/models/imported"))?;
+    }
+    if flags.only != Some(Backend::Mca) {
+        cost::import(&llvm, &checkout.join("analyzer/cost/models/imported"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! The interface between a tool and whatever runs it.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::{Error, Source};
+
+/// A program that can run in-process. It returns its exit status.
+pub type Tool = fn(&mut Context<'_>) -> u8;
+
+/// Environment variables, by name.
+pub type Environment = BTreeMap<OsString, OsString>;
+
+/// All that a tool may know of the world, files aside.
+pub struct Context<'a> {
+    /// The name that the tool was called by, for its messages.
+    pub name: &'a str,
+    /// The arguments after the name.
+    pub args: &'a [OsString],
+    /// The environment variables.
+    pub env: &'a Environment,
+    /// The absolute directory that relative paths start from.
+    pub cwd: &'a Path,
+    /// Standard input.
+    pub stdin: &'a mut (dyn Read + Send),
+    /// Standard output. It may be unbuffered, so write in large pieces.
+    pub stdout: &'a mut (dyn Write + Send),
+    /// Standard error. It may be unbuffered, so write in large pieces.
+    pub stderr: &'a mut (dyn Write + Send),
+    /// Which streams a person is watching.
+    pub terminals: Terminals,
+    /// Set when the tool should stop. Loops that can run long poll it.
+    pub cancel: &'a Cancel,
+}
+
+/// Which of a tool's output streams are terminals.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Terminals {
+    /// Whether standard output is one.
+    pub stdout: bool,
+    /// Whether standard error is one.
+    pub stderr: bool,
+}
+
+/// A request to stop, shared by its clones.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Asks every tool that holds this flag to stop.
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Fails once a stop has been requested.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.0.load(Ordering::Relaxed) {
+            return Err(Error::new("stopped on request"));
+        }
+        Ok(())
+    }
+}
+
+impl Context<'_> {
+    /// The value of an environment variable.
+    pub fn var(&self, name: &str) -> Option<&OsStr> {
+        self.env.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    /// Where a path that the user gave points to.
+    pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.cwd.join(path)
+    }
+
+    /// Reads a whole input file, where `-` is standard input.
+    pub fn read_input(&mut self, path: &Path) -> Result<Source, Error> {
+        if path != Path::new("-") {
+            let text = std::fs::read(self.resolve(path));
+            let text = text.map_err(|cause| Error::io("read", path, &cause))?;
+            return Ok(Source::new(path.display().to_string(), text));
+        }
+        let mut text = Vec::new();
+        let read = self.stdin.read_to_end(&mut text);
+        read.map_err(|cause| Error::io("read", Path::new("<stdin>"), &cause))?;
+        Ok(Source::new("<stdin>", text))
+    }
+
+    /// Writes a whole output file, where `-` is standard output.
+    pub fn write_output(&mut self, path: &Path, text: &[u8]) -> Result<(), Error> {
+        if path == Path::new("-") {
+            return Ok(self.stdout.write_all(text)?);
+        }
+        std::fs::write(self.resolve(path), text).map_err(|cause| Error::io("write", path, &cause))
+    }
+
+    /// The same world as seen by a subcommand with its own name and arguments.
+    pub fn for_command<'b>(&'b mut self, name: &'b str, args: &'b [OsString]) -> Context<'b> {
+        Context {
+            name,
+            args,
+            env: self.env,
+            cwd: self.cwd,
+            stdin: self.stdin,
+            stdout: self.stdout,
+            stderr: self.stderr,
+            terminals: self.terminals,
+            cancel: self.cancel,
+        }
+    }
+
+    /// Reports an error on standard error.
+    pub fn report(&mut self, error: &Error) {
+        // With standard error gone, the exit status is all that is left to say it.
+        let _ = self.stderr.write_all(&error.render(self.name));
+    }
+
+    /// The exit status for a tool's result: 0, or 1 once the error is reported.
+    pub fn conclude(&mut self, result: Result<(), Error>) -> u8 {
+        match result {
+            Ok(()) => 0,
+            Err(error) => {
+                self.report(&error);
+                1
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! What backlit's in-process tools share.
+//!
+//! A tool is a function from a [`Context`] to an exit status. It reads its arguments, environment,
+//! directory and streams from the context and touches no process-wide state, so one function is
+//! both a program's `main` and a builtin of the runner's shell.
+//!
+//! This crate is internal to backlit, and its interface may change in any release.
+
+mod context;
+mod error;
+mod flags;
+mod model;
+mod process;
+mod source;
+mod spelling;
+
+pub use context::{Cancel, Context, Environment, Terminals, Tool};
+pub use error::Error;
+pub use flags::parse_llvm_flags;
+pub use model::{Base, MODEL_VARIABLE, Model};
+pub use process::{Captured, run_as_process, run_captured};
+pub use source::{Severity, Source};
+pub use spelling::did_you_mean;
+
+/// What `--version` prints after a program's name.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (matches LLVM 22.1)");

@@ -1,0 +1,168 @@
+//! Which figures the backends use: a compiled-in base, and an overlay folder on top.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::{Context, Error, Source};
+
+/// The environment variable that stands in for `--model`.
+pub const MODEL_VARIABLE: &str = "BACKLIT_MODEL";
+
+const MANIFEST: &str = "overlay.toml";
+const MANIFEST_FORMAT: u32 = 1;
+const BACKENDS: [&str; 2] = ["mca", "cost"];
+
+/// A set of figures that is compiled in.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Base {
+    /// LLVM's figures with the project's own changes.
+    #[default]
+    Bundled,
+    /// LLVM's figures alone.
+    Imported,
+}
+
+/// The choice that `--model` makes.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// The figures that hold where the overlay is silent.
+    pub base: Base,
+    /// The overlay's folder, as an absolute path.
+    pub overlay: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    format: Spanned<u32>,
+    #[serde(default)]
+    base: Base,
+}
+
+impl Model {
+    /// The model that a tool's `--model` flag names, or else its environment, or else the bundled one.
+    pub fn choose(flag: Option<&OsStr>, context: &Context<'_>) -> Result<Self, Error> {
+        match flag.or(context.var(MODEL_VARIABLE)).filter(|name| !name.is_empty()) {
+            Some(name) => Self::open(name, context.cwd),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// The model called `name`: `bundled`, `imported`, or an overlay folder relative to `from`.
+    pub fn open(name: &OsStr, from: &Path) -> Result<Self, Error> {
+        match name.to_str() {
+            Some("bundled") => Ok(Self { base: Base::Bundled, overlay: None }),
+            Some("imported") => Ok(Self { base: Base::Imported, overlay: None }),
+            _ => Self::open_overlay(from.join(name)),
+        }
+    }
+
+    /// A value for [`MODEL_VARIABLE`] that names this model from any directory.
+    pub fn name(&self) -> &OsStr {
+        match (&self.overlay, self.base) {
+            (Some(folder), _) => folder.as_os_str(),
+            (None, Base::Bundled) => OsStr::new("bundled"),
+            (None, Base::Imported) => OsStr::new("imported"),
+        }
+    }
+
+    /// The overlay's files for one backend, `mca` or `cost`, in the order of their names.
+    pub fn overlay_files(&self, backend: &str) -> Result<Vec<Source>, Error> {
+        debug_assert!(BACKENDS.contains(&backend));
+        let folder = self.overlay.as_ref().map(|overlay| overlay.join(backend));
+        let Some(folder) = folder.filter(|folder| folder.is_dir()) else {
+            return Ok(Vec::new());
+        };
+        entries(&folder)?.iter().filter(|path| is_toml(path)).map(|path| Source::read(path)).collect()
+    }
+
+    fn open_overlay(folder: PathBuf) -> Result<Self, Error> {
+        let refuse =
+            |cause: &str| Error::new(format!("'{}' is not a model overlay: {cause}", folder.display()));
+        if !folder.is_dir() {
+            return Err(refuse(
+                "there is no such folder, and the built-in models are 'bundled' and 'imported'",
+            ));
+        }
+        // Figures that were saved in the wrong place must not be ignored in silence.
+        let manifest = folder.join(MANIFEST);
+        let is_ours =
+            |path: &Path| *path == manifest || BACKENDS.iter().any(|backend| path.ends_with(backend));
+        let holds_toml =
+            |path: &Path| entries(path).is_ok_and(|inside| inside.iter().any(|path| is_toml(path)));
+        let found = entries(&folder)?;
+        if let Some(stray) = found.iter().find(|path| !is_ours(path) && (is_toml(path) || holds_toml(path))) {
+            let name = stray.file_name().unwrap_or_default().display();
+            return Err(refuse(&format!("its files belong in 'mca/' or 'cost/', but it holds '{name}'")));
+        }
+        if !found.iter().any(|path| is_ours(path)) {
+            return Err(refuse("it has no 'mca/', 'cost/' or 'overlay.toml'"));
+        }
+        let base = if manifest.exists() { read_base(&manifest)? } else { Base::default() };
+        Ok(Self { base, overlay: Some(folder) })
+    }
+}
+
+fn read_base(manifest: &Path) -> Result<Base, Error> {
+    let source = Source::read(manifest)?;
+    let Manifest { format, base } = source.parse_toml()?;
+    if *format.get_ref() != MANIFEST_FORMAT {
+        return Err(source.error(format.span(), format!("this backlit reads format {MANIFEST_FORMAT} only")));
+    }
+    Ok(base)
+}
+
+/// What a folder holds, sorted, less the hidden files that editors and file managers leave.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let listed = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let listed = listed.map_err(|cause| Error::io("read", folder, &cause))?;
+    let visible = listed.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn open(files: &[(&str, &str)]) -> Result<(Base, usize), String> {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join("m").join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        let model = Model::open("m".as_ref(), folder.path()).map_err(|error| error.to_string())?;
+        Ok((model.base, model.overlay_files("mca").unwrap().len()))
+    }
+
+    #[test]
+    fn an_overlay_sits_on_the_base_that_it_names() {
+        assert_eq!(
+            open(&[("mca/a.toml", ""), ("mca/.#a.toml", ""), ("README.md", "")]),
+            Ok((Base::Bundled, 1))
+        );
+        assert_eq!(
+            open(&[("overlay.toml", "\u{feff}format = 1\r\nbase = 'imported'")]),
+            Ok((Base::Imported, 0))
+        );
+    }
+
+    #[test]
+    fn refuses_what_is_no_overlay() {
+        assert!(open(&[]).unwrap_err().contains("no such folder"));
+        assert!(open(&[("notes.txt", "")]).unwrap_err().contains("it has no 'mca/'"));
+        assert!(open(&[("haswell.toml", "")]).unwrap_err().contains("it holds 'haswell.toml'"));
+        assert!(open(&[("cost/a.toml", ""), ("mac/a.toml", "")]).unwrap_err().contains("it holds 'mac'"));
+        assert!(open(&[("overlay.toml", "format = 2")]).unwrap_err().contains("overlay.toml:1:10: error"));
+    }
+}

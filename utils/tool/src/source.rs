@@ -1,0 +1,137 @@
+//! A file's text, and messages that point into it in LLVM's format.
+
+use std::fmt::{self, Display};
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::Error;
+
+const TAB_STOP: usize = 8;
+
+/// The bytes of an input, with the name that messages call it by.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The path as the user wrote it, or `<stdin>`.
+    pub name: String,
+    /// The content.
+    pub text: Vec<u8>,
+}
+
+/// How serious a message is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The work fails.
+    Error,
+    /// The work goes on.
+    Warning,
+    /// More about the message before.
+    Note,
+}
+
+impl Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
+}
+
+impl Source {
+    /// Names a text.
+    pub fn new(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// Reads the file at `path`, which must not depend on the current directory.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text = std::fs::read(path).map_err(|cause| Error::io("read", path, &cause))?;
+        Ok(Self::new(path.display().to_string(), text))
+    }
+
+    /// Reads the text as TOML.
+    pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        let text = std::str::from_utf8(&self.text).map_err(|cause| {
+            let at = cause.valid_up_to();
+            self.error(at..at, "a TOML file must be saved as UTF-8")
+        })?;
+        toml::from_str(text).map_err(|cause| self.error(cause.span().unwrap_or(0..0), cause.message()))
+    }
+
+    /// The line and the column, both from 1, of a byte offset. It takes time linear in the offset.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let offset = offset.min(self.text.len());
+        let line = 1 + memchr::memchr_iter(b'\n', &self.text[..offset]).count();
+        (line, 1 + offset - self.line_around(offset).start)
+    }
+
+    /// An error about the bytes in `span`.
+    pub fn error(&self, span: Range<usize>, message: impl Display) -> Error {
+        Error::located(self.message(Severity::Error, span, message))
+    }
+
+    /// Three lines: `name:line:column: severity: message`, the source line, and a marker under `span`.
+    pub fn message(&self, severity: Severity, span: Range<usize>, message: impl Display) -> Vec<u8> {
+        let start = span.start.min(self.text.len());
+        let (line, column) = self.position(start);
+        let mut out = Vec::new();
+        let _ = writeln!(out, "{}:{line}:{column}: {severity}: {message}", self.name);
+
+        let mut marker = Vec::new();
+        let shown_from = out.len();
+        let source_line = self.line_around(start);
+        for at in source_line.clone() {
+            let (byte, width) = match self.text[at] {
+                b'\t' => (b' ', TAB_STOP - (out.len() - shown_from) % TAB_STOP),
+                byte => (byte, 1),
+            };
+            out.resize(out.len() + width, byte);
+            if at == start {
+                marker.push(b'^');
+            } else if at < span.end.max(start) {
+                marker.resize(marker.len() + width, if at < start { b' ' } else { b'~' });
+            }
+        }
+        if start == source_line.end {
+            marker.push(b'^');
+        }
+        out.push(b'\n');
+        out.append(&mut marker);
+        out.push(b'\n');
+        out
+    }
+
+    fn line_around(&self, offset: usize) -> Range<usize> {
+        let (before, after) = self.text.split_at(offset);
+        let start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1);
+        start..offset + memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(text: &str, span: Range<usize>) -> String {
+        Source::new("f", text).error(span, "bad").to_string()
+    }
+
+    #[test]
+    fn marks_the_span_under_its_line() {
+        assert_eq!(shown("one\r\ntwo three\r\n", 9..14), "f:2:5: error: bad\ntwo three\n    ^~~~~");
+    }
+
+    #[test]
+    fn expands_tabs_so_that_the_marker_lines_up() {
+        assert_eq!(shown("a\tb", 2..2), "f:1:3: error: bad\na       b\n        ^");
+    }
+
+    #[test]
+    fn points_past_the_last_byte() {
+        assert_eq!(shown("ab", 9..9), "f:1:3: error: bad\nab\n  ^");
+    }
+}

@@ -1,0 +1,27 @@
+//! Suggestions for misspelt names.
+
+/// `"; did you mean 'x'?"` for the known name nearest to `given`, or nothing when none is near.
+pub fn did_you_mean<S: AsRef<str>>(given: &str, known: impl IntoIterator<Item = S>) -> String {
+    let given = given.to_ascii_lowercase();
+    let most_edits = given.len().div_ceil(3).min(3);
+    known
+        .into_iter()
+        .filter(|name| name.as_ref().len().abs_diff(given.len()) <= most_edits)
+        .map(|name| (strsim::osa_distance(&given, &name.as_ref().to_ascii_lowercase()), name))
+        .filter(|(edits, _)| *edits <= most_edits)
+        .min_by_key(|(edits, _)| *edits)
+        .map(|(_, name)| format!("; did you mean '{}'?", name.as_ref()))
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::did_you_mean;
+
+    #[test]
+    fn suggests_only_a_near_name() {
+        let known = ["haswell", "skylake"];
+        assert_eq!(did_you_mean("Hasewll", known), "; did you mean 'haswell'?");
+        assert_eq!(did_you_mean("pentium", known), "");
+    }
+}

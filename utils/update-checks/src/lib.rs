@@ -1,0 +1,1 @@
+//! Regenerates the checks of RUN-line tests.
