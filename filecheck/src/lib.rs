@@ -1,6 +1,22 @@
 //! FileCheck: directives, patterns, matching and diagnostics.
+//!
+//! A call goes through `command` (flags and files), `checks` (the directives, read into pieces),
+//! `verify` (the search, which yields events) and `report` (LLVM's messages for those events).
+//! `regex` and `numeric` know nothing of directives, and only `command` does any I/O.
+//!
+//! This crate is internal to backlit, and its interface may change in any release.
 
-/// Runs FileCheck.
-pub fn run(context: &mut backlit_tool::Context<'_>) -> u8 {
-    context.conclude(Err(backlit_tool::Error::new("this program is not written yet")))
-}
+mod checks;
+mod command;
+mod numeric;
+mod options;
+mod problem;
+mod regex;
+mod report;
+mod text;
+mod variables;
+mod verify;
+
+pub use checks::{Directive, Kind, directives};
+pub use command::{Invocation, invocation, run};
+pub use options::Options;

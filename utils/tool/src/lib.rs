@@ -16,10 +16,10 @@ mod spelling;
 
 pub use context::{Cancel, Context, Environment, Terminals, Tool};
 pub use error::Error;
-pub use flags::parse_llvm_flags;
+pub use flags::{parse_llvm_flags, split_words};
 pub use model::{Base, MODEL_VARIABLE, Model};
 pub use process::{Captured, run_as_process, run_captured};
-pub use source::{Severity, Source};
+pub use source::{Message, Severity, Source};
 pub use spelling::did_you_mean;
 
 /// What `--version` prints after a program's name.

@@ -1,5 +1,6 @@
 //! A file's text, and messages that point into it in LLVM's format.
 
+use std::cmp::Ordering;
 use std::fmt::{self, Display};
 use std::io::Write;
 use std::ops::Range;
@@ -29,6 +30,19 @@ pub enum Severity {
     Warning,
     /// More about the message before.
     Note,
+    /// A report of work that went well.
+    Remark,
+}
+
+impl Severity {
+    fn color(self) -> &'static str {
+        match self {
+            Self::Error => "\x1b[0;1;31m",
+            Self::Warning => "\x1b[0;1;35m",
+            Self::Note => "\x1b[0;1;30m",
+            Self::Remark => "\x1b[0;1;34m",
+        }
+    }
 }
 
 impl Display for Severity {
@@ -37,6 +51,7 @@ impl Display for Severity {
             Self::Error => "error",
             Self::Warning => "warning",
             Self::Note => "note",
+            Self::Remark => "remark",
         })
     }
 }
@@ -76,32 +91,10 @@ impl Source {
 
     /// Three lines: `name:line:column: severity: message`, the source line, and a marker under `span`.
     pub fn message(&self, severity: Severity, span: Range<usize>, message: impl Display) -> Vec<u8> {
-        let start = span.start.min(self.text.len());
-        let (line, column) = self.position(start);
+        let (line, _) = self.position(span.start);
         let mut out = Vec::new();
-        let _ = writeln!(out, "{}:{line}:{column}: {severity}: {message}", self.name);
-
-        let mut marker = Vec::new();
-        let shown_from = out.len();
-        let source_line = self.line_around(start);
-        for at in source_line.clone() {
-            let (byte, width) = match self.text[at] {
-                b'\t' => (b' ', TAB_STOP - (out.len() - shown_from) % TAB_STOP),
-                byte => (byte, 1),
-            };
-            out.resize(out.len() + width, byte);
-            if at == start {
-                marker.push(b'^');
-            } else if at < span.end.max(start) {
-                marker.resize(marker.len() + width, if at < start { b' ' } else { b'~' });
-            }
-        }
-        if start == source_line.end {
-            marker.push(b'^');
-        }
-        out.push(b'\n');
-        out.append(&mut marker);
-        out.push(b'\n');
+        Message { source: self, line, span, severity, text: message.to_string().as_bytes() }
+            .write(&mut out, false);
         out
     }
 
@@ -109,6 +102,61 @@ impl Source {
         let (before, after) = self.text.split_at(offset);
         let start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1);
         start..offset + memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len())
+    }
+}
+
+/// A message in full, for a caller that prints many and so keeps its own index of lines.
+pub struct Message<'a> {
+    /// The file that it points into.
+    pub source: &'a Source,
+    /// The number of the line that `span` starts on.
+    pub line: usize,
+    /// The bytes to mark.
+    pub span: Range<usize>,
+    /// How serious it is.
+    pub severity: Severity,
+    /// What it says.
+    pub text: &'a [u8],
+}
+
+impl Message<'_> {
+    /// Appends the lines of [`Source::message`], in LLVM's colours if `color` is set.
+    pub fn write(&self, out: &mut Vec<u8>, color: bool) {
+        let Self { source, line, severity, .. } = self;
+        let [bold, tint, green, reset] =
+            if color { ["\x1b[1m", severity.color(), "\x1b[0;1;32m", "\x1b[0m"] } else { [""; 4] };
+        let start = self.span.start.min(source.text.len());
+        let shown = source.line_around(start);
+        let column = 1 + start - shown.start;
+        let _ = write!(out, "{bold}{}:{line}:{column}: {reset}{tint}{severity}: {reset}{bold}", source.name);
+        out.extend_from_slice(self.text);
+        let _ = write!(out, "\n{reset}");
+
+        let mut marker = Vec::new();
+        let shown_from = out.len();
+        for at in shown.clone() {
+            let (byte, width) = match source.text[at] {
+                b'\t' => (b' ', TAB_STOP - (out.len() - shown_from) % TAB_STOP),
+                byte => (byte, 1),
+            };
+            out.resize(out.len() + width, byte);
+            match at.cmp(&start) {
+                Ordering::Less => marker.resize(marker.len() + width, b' '),
+                Ordering::Equal => marker.resize(marker.len() + width, b'^'),
+                Ordering::Greater if at < self.span.end => marker.resize(marker.len() + width, b'~'),
+                Ordering::Greater => {}
+            }
+        }
+        if start == shown.end {
+            marker.push(b'^');
+        }
+        out.push(b'\n');
+        // Bytes and columns part ways outside ASCII, so LLVM leaves the marker out.
+        if source.text[shown].is_ascii() {
+            out.extend_from_slice(green.as_bytes());
+            out.append(&mut marker);
+            let _ = write!(out, "\n{reset}");
+        }
     }
 }
 
@@ -128,6 +176,11 @@ mod tests {
     #[test]
     fn expands_tabs_so_that_the_marker_lines_up() {
         assert_eq!(shown("a\tb", 2..2), "f:1:3: error: bad\na       b\n        ^");
+    }
+
+    #[test]
+    fn leaves_the_marker_out_where_bytes_are_not_columns() {
+        assert_eq!(shown("é b", 3..4), "f:1:4: error: bad\né b");
     }
 
     #[test]

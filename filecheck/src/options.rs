@@ -1,0 +1,30 @@
+//! The settings that decide what a check file means.
+
+use std::ffi::OsString;
+
+/// What FileCheck's flags say about matching.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The prefixes of directives: `CHECK`, unless others were given.
+    pub check_prefixes: Vec<String>,
+    /// The prefixes of comments: `COM` and `RUN`, unless others were given.
+    pub comment_prefixes: Vec<String>,
+    /// Whether `--strict-whitespace` is on.
+    pub strict_whitespace: bool,
+    /// Whether `--match-full-lines` is on.
+    pub match_full_lines: bool,
+    pub(crate) has_default_prefix: bool,
+    pub(crate) defines: Vec<OsString>,
+    pub(crate) implicit_nots: Vec<OsString>,
+    pub(crate) allow_unused_prefixes: bool,
+    pub(crate) allow_dag_overlap: bool,
+    pub(crate) scoped_variables: bool,
+    pub(crate) ignore_case: bool,
+}
+
+impl Options {
+    /// Whether the blanks around a pattern belong to it.
+    pub(crate) fn keeps_margins(&self) -> bool {
+        self.strict_whitespace && self.match_full_lines
+    }
+}

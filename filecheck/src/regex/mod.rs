@@ -1,0 +1,145 @@
+//! POSIX extended regular expressions on bytes: leftmost-longest, with back-references.
+//!
+//! Most patterns are used once, so compiling is the cost. A [`Chain`] matches the common shapes
+//! without compiling, and a [`Regex`] matches the rest, and whatever a chain gives up on.
+
+mod backtrack;
+mod bracket;
+mod byte_set;
+mod chain;
+mod program;
+mod scanner;
+mod sweep;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::ops::Range;
+
+use backlit_tool::Cancel;
+
+use backtrack::Backtracker;
+use chain::Link;
+pub(crate) use chain::{Chain, GaveUp};
+use program::{Form, Program};
+use scanner::Scanner;
+use sweep::Sweeper;
+pub(crate) use syntax::{SyntaxError, escape};
+
+/// The size limit of an expression, with its counts written out.
+const MOST_INSTRUCTIONS: usize = 200_000;
+/// The work limit of one search with back-references.
+const MOST_STEPS: usize = 50_000_000;
+
+/// Why a search ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    Cancelled,
+    TooLarge,
+    TooCostly,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cancelled => write!(f, "stopped on request"),
+            Self::TooLarge => write!(
+                f,
+                "pattern is too large to match (the limit is {MOST_INSTRUCTIONS} elements with counts written out)"
+            ),
+            Self::TooCostly => write!(
+                f,
+                "pattern's back-references are too costly to match (the limit is {MOST_STEPS} steps)"
+            ),
+        }
+    }
+}
+
+/// A valid expression that is one part of a pattern.
+#[derive(Debug)]
+pub(crate) struct Fragment {
+    pub(crate) text: Vec<u8>,
+    pub(crate) groups: usize,
+    links: Option<Vec<Link>>,
+}
+
+impl Fragment {
+    pub(crate) fn parse(text: &[u8], ignore_case: bool) -> Result<Self, SyntaxError> {
+        let tree = syntax::parse(text, ignore_case)?;
+        let mut links = Vec::new();
+        let is_simple = chain::add_links(&tree.root, ignore_case, &mut links).is_some();
+        // LLVM pastes the parts together, so a last `{` starts a count if a digit comes next.
+        let links = (is_simple && !text.ends_with(b"{")).then_some(links);
+        Ok(Self { text: text.to_vec(), groups: tree.groups, links })
+    }
+
+    /// The empty expression, which is valid only inside a group.
+    pub(crate) fn nothing() -> Self {
+        Self { text: Vec::new(), groups: 0, links: Some(Vec::new()) }
+    }
+
+    pub(crate) fn push_onto(&self, chain: &mut Chain) -> Result<(), GaveUp> {
+        chain.push_links(self.links.as_ref().ok_or(GaveUp)?);
+        Ok(())
+    }
+}
+
+/// A compiled expression.
+#[derive(Debug)]
+pub(crate) struct Regex {
+    scanner: Scanner,
+    sweeper: Sweeper,
+    /// The exact program and the groups that it refers back to, if there are any.
+    back_references: Option<(Program, u16)>,
+}
+
+impl Regex {
+    /// Compiles `text`, or gives `None` if it is not a valid expression.
+    pub(crate) fn new(text: &[u8], ignore_case: bool) -> Result<Option<Self>, Stop> {
+        let tree = match syntax::parse(text, ignore_case) {
+            Ok(tree) => tree,
+            Err(SyntaxError::Nesting) => return Err(Stop::TooLarge),
+            Err(_) => return Ok(None),
+        };
+        let regular = Program::new(&tree, Form::Regular, ignore_case)?;
+        let back_references = match tree.referenced {
+            0 => None,
+            referenced => Some((Program::new(&tree, Form::Exact, ignore_case)?, referenced)),
+        };
+        Ok(Some(Self { scanner: Scanner::new(&regular)?, sweeper: Sweeper::new(regular), back_references }))
+    }
+
+    /// The leftmost-longest match, followed by its groups if `with_groups` is set. Only the groups
+    /// outside all choices and repetitions are meaningful.
+    pub(crate) fn find(
+        &mut self,
+        input: &[u8],
+        with_groups: bool,
+        cancel: &Cancel,
+    ) -> Result<Option<Vec<Range<usize>>>, Stop> {
+        let Self { scanner, sweeper, back_references } = self;
+        let Some((program, referenced)) = back_references else {
+            let Some(some_end) = scanner.some_end(input, 0, cancel)? else {
+                return Ok(None);
+            };
+            let start = sweeper.first_start(input, 0..some_end, cancel)?;
+            let span = start..sweeper.ends(input, start, cancel)?.pop().unwrap_or(some_end);
+            return Ok(Some(if with_groups { sweeper.divide(input, span, cancel)? } else { vec![span] }));
+        };
+        // The automaton matches all that the expression does and more, so it says where to look.
+        let mut backtracker = Backtracker::new(program, *referenced, input, cancel);
+        let mut from = 0;
+        while from <= input.len()
+            && let Some(some_end) = scanner.some_end(input, from, cancel)?
+        {
+            for start in sweeper.first_start(input, from..some_end, cancel)?..=some_end {
+                if let Some(groups) = backtracker.longest(start, || sweeper.ends(input, start, cancel))? {
+                    return Ok(Some(groups));
+                }
+            }
+            from = some_end + 1;
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,111 @@
+//! The marks that events leave under the lines of the input.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{CYAN, GREEN, MAGENTA, RED};
+use crate::checks::{Check, Kind, Shape};
+use crate::report::{Entry, File, Report};
+use crate::verify::Outcome;
+
+/// One result of one check, or a note on it.
+pub(super) struct Mark {
+    pub(super) label: String,
+    pub(super) lead: u8,
+    pub(super) color: &'static str,
+    pub(super) note: Vec<u8>,
+    pub(super) is_error: bool,
+    pub(super) is_good_match: bool,
+    /// The line and column of its first byte, and of the byte after it.
+    start: (usize, usize),
+    end: (usize, usize),
+}
+
+/// The part of a mark that lies under one line.
+pub(super) struct Underline<'m> {
+    pub(super) mark: &'m Mark,
+    pub(super) line: usize,
+    pub(super) is_first: bool,
+    /// It stops at the end of the line, whatever this says.
+    pub(super) columns: Range<usize>,
+}
+
+impl Mark {
+    pub(super) fn underlines(&self) -> impl Iterator<Item = Underline<'_>> {
+        let ((first, start), (last, end)) = (self.start, self.end);
+        let ends_with_break = last > first && end == 0;
+        (first..=last - usize::from(ends_with_break)).map(move |line| {
+            let start = if line == first { start } else { 0 };
+            // An empty range marks the byte after it.
+            let end = if line == last { end.max(start + 1) } else { usize::MAX };
+            Underline { mark: self, line, is_first: line == first, columns: start..end }
+        })
+    }
+}
+
+/// The marks of all entries, in the order in which they happened.
+pub(super) fn marks(entries: &[Entry<'_>], input: &File<'_>, report: &Report<'_>) -> Vec<Mark> {
+    let position = |offset| {
+        let line = input.lines().containing(offset);
+        // A lone CR starts the columns again, though not a new line.
+        let before = &input.source.text[input.lines().span(line).start..offset];
+        (line, before.len() - memchr::memrchr(b'\r', before).map_or(0, |at| at + 1))
+    };
+    let mut marks = Vec::new();
+    let mut by_check: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for entry in entries {
+        let (event, label) = (&entry.event, label(entry.event.check, report));
+        let (lead, color, headline) = style(&event.outcome);
+        let mut add = |span: Range<usize>, lead, color, note| {
+            by_check.entry(event.check.text.as_ptr()).or_default().push(marks.len());
+            let (is_error, is_good_match) =
+                ([RED, MAGENTA].contains(&color), matches!(event.outcome, Outcome::Found));
+            let (start, end) = (position(span.start), position(span.end));
+            marks.push(Mark { label: label.clone(), lead, color, note, is_error, is_good_match, start, end });
+        };
+        add(event.span.clone(), lead, color, headline.into());
+        if let Outcome::Unresolved(problems) = &event.outcome {
+            for problem in problems {
+                add(event.span.start..event.span.start, b' ', color, problem.message.clone());
+            }
+        }
+        for (span, note) in entry.notes() {
+            add(span.clone(), if span.is_empty() { b' ' } else { lead }, color, note);
+        }
+        if let Some(at) = entry.intended {
+            add(at..at, b'?', MAGENTA, "possible intended match".into());
+        }
+    }
+    for indices in by_check.into_values().filter(|indices| indices.len() > 1) {
+        for (ordinal, index) in indices.into_iter().enumerate() {
+            marks[index].label += &format!("'{ordinal}");
+        }
+    }
+    marks
+}
+
+fn style(outcome: &Outcome<'_>) -> (u8, &'static str, &'static str) {
+    match outcome {
+        Outcome::Found => (b'^', GREEN, ""),
+        Outcome::Overlaps(_) => (b'!', CYAN, "discard: overlaps earlier match"),
+        Outcome::Absent => (b'X', GREEN, ""),
+        Outcome::Misplaced(_) => (b'!', RED, "error: match on wrong line"),
+        Outcome::Excluded => (b'!', RED, "error: no match expected"),
+        Outcome::Missing => (b'X', RED, "error: no match found"),
+        Outcome::Unresolved(_) => (b'X', RED, "error: match failed for invalid pattern"),
+    }
+}
+
+/// Such as `next:12`, or `not:imp1` for the first implicit NOT.
+fn label(check: &Check<'_>, report: &Report<'_>) -> String {
+    let kind = match (&check.shape, check.kind) {
+        (Shape::End, _) => "eof".into(),
+        (_, Kind::Plain) => "check".into(),
+        (_, kind) => kind.suffix()[1..].to_ascii_lowercase(),
+    };
+    match report.locate(check.text) {
+        (0, at) => format!("{kind}:{}", report.files[0].lines().containing(at) + 1),
+        (file, _) => format!("{kind}:imp{}", file - 1),
+    }
+}

@@ -1,0 +1,133 @@
+//! Variables: their names while checks are read, and their values while checks are matched.
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use crate::numeric::Format;
+use crate::problem::Problem;
+use crate::text::take_while;
+
+/// Stands for a name. A string and a number of one name share it, but not their values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Variable(u32);
+
+/// What the text read so far says about a name.
+#[derive(Debug)]
+pub(crate) struct Declaration<'a> {
+    pub(crate) name: &'a [u8],
+    pub(crate) is_string: bool,
+    /// The format of the number. A use before any definition settles it too.
+    pub(crate) format: Option<Format>,
+    /// The line of the definition that settled the format.
+    pub(crate) line: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Names<'a> {
+    variables: FxHashMap<&'a [u8], Variable>,
+    declarations: Vec<Declaration<'a>>,
+}
+
+impl<'a> Names<'a> {
+    pub(crate) fn declare(&mut self, name: &'a [u8]) -> (Variable, &mut Declaration<'a>) {
+        let variable = *self.variables.entry(name).or_insert_with(|| {
+            self.declarations.push(Declaration { name, is_string: false, format: None, line: None });
+            Variable(self.declarations.len() as u32 - 1)
+        });
+        (variable, &mut self.declarations[variable.0 as usize])
+    }
+
+    pub(crate) fn declare_string(&mut self, name: &'a [u8]) -> Result<Variable, Problem<'a>> {
+        let (variable, declaration) = self.declare(name);
+        if declaration.format.is_some() {
+            return Err(Problem::quoting(name, "numeric variable with name '{}' already exists", name));
+        }
+        declaration.is_string = true;
+        Ok(variable)
+    }
+
+    pub(crate) fn declare_number(&mut self, variable: Variable, format: Format, line: Option<usize>) {
+        let declaration = &mut self.declarations[variable.0 as usize];
+        if declaration.format.is_none() {
+            (declaration.format, declaration.line) = (Some(format), line);
+        }
+    }
+
+    pub(crate) fn name(&self, variable: Variable) -> &'a [u8] {
+        self.declarations[variable.0 as usize].name
+    }
+}
+
+/// Reads a name, with the `$` of a global or the `@` of `@LINE`. A failure leaves `rest` alone.
+pub(crate) fn read_name<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], Problem<'a>> {
+    let text = *rest;
+    let mut tail = match text {
+        [] => return Err(Problem::at(text, "empty variable name")),
+        [b'$'] => return Err(Problem::at(&text[1..], "empty global variable name")),
+        [b'@'] => return Err(Problem::at(&text[1..], "empty pseudo variable name")),
+        [b'$' | b'@', tail @ ..] | tail => tail,
+    };
+    let word = take_while(&mut tail, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if word.first().is_none_or(u8::is_ascii_digit) {
+        return Err(Problem::at(text, "invalid variable name"));
+    }
+    *rest = tail;
+    Ok(&text[..text.len() - tail.len()])
+}
+
+pub(crate) fn undefined(name: &[u8]) -> Problem<'_> {
+    Problem::quoting(name, "undefined variable: {}", name)
+}
+
+#[derive(Clone, Debug, Default)]
+struct Slot<'a> {
+    string: Option<&'a [u8]>,
+    number: Option<BigInt>,
+}
+
+/// The current values.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Values<'a> {
+    slots: Vec<Slot<'a>>,
+    /// The variables that have a value, so that ending a scope need not visit all the others.
+    assigned: Vec<Variable>,
+}
+
+impl<'a> Values<'a> {
+    pub(crate) fn string(&self, variable: Variable) -> Option<&'a [u8]> {
+        self.slots.get(variable.0 as usize)?.string
+    }
+
+    pub(crate) fn number(&self, variable: Variable) -> Option<&BigInt> {
+        self.slots.get(variable.0 as usize)?.number.as_ref()
+    }
+
+    pub(crate) fn set_string(&mut self, variable: Variable, value: &'a [u8]) {
+        self.slot(variable).string = Some(value);
+    }
+
+    pub(crate) fn set_number(&mut self, variable: Variable, value: BigInt) {
+        self.slot(variable).number = Some(value);
+    }
+
+    /// Forgets the variables whose names do not start with `$`.
+    pub(crate) fn end_scope(&mut self, names: &Names<'_>) {
+        for variable in self.assigned.drain(..) {
+            if !names.name(variable).starts_with(b"$") {
+                self.slots[variable.0 as usize] = Slot::default();
+            }
+        }
+    }
+
+    fn slot(&mut self, variable: Variable) -> &mut Slot<'a> {
+        let index = variable.0 as usize;
+        if self.slots.len() <= index {
+            self.slots.resize(index + 1, Slot::default());
+        }
+        let slot = &mut self.slots[index];
+        if slot.string.is_none() && slot.number.is_none() {
+            self.assigned.push(variable);
+        }
+        slot
+    }
+}
