@@ -2,11 +2,12 @@
 
 use std::process::ExitCode;
 
-use backlit_tool::run_as_process;
+use backlit_runner::{Offer, Toolbox};
+use backlit_tool::{Context, run_as_process};
 
-/// The `main` of `backlit`.
+/// The `main` of `backlit`, which acts as any tool in its toolbox when it is called by that name.
 pub fn backlit() -> ExitCode {
-    run_as_process(backlit_runner::run)
+    toolbox().main(run_tests)
 }
 
 /// The `main` of `FileCheck`.
@@ -17,4 +18,18 @@ pub fn filecheck() -> ExitCode {
 /// The `main` of `backlit-analyzer`.
 pub fn analyzer() -> ExitCode {
     run_as_process(crate::analyzer::run)
+}
+
+/// Every tool that a RUN line can use as a builtin.
+pub(crate) fn toolbox() -> Toolbox {
+    Toolbox::new()
+        .with("FileCheck", Offer::Always, backlit_filecheck::run)
+        .with("backlit-analyzer", Offer::Always, crate::analyzer::run)
+        .with("llvm-mca", Offer::OnRequestOrMissing, backlit_mca::run_mca)
+        .with("opt", Offer::OnRequestOrMissing, backlit_cost::run)
+        .with("backlit", Offer::OwnProcess, run_tests)
+}
+
+fn run_tests(context: &mut Context<'_>) -> u8 {
+    backlit_runner::run(context, &toolbox())
 }

@@ -1,6 +1,33 @@
 //! backlit's test runner: configuration, discovery, scripts, the shell and reports.
+//!
+//! [`run`] is the `backlit` program. Other tools call [`discover`] and then [`Test::run`] or
+//! [`Test::run_lines`]. The runner knows no tool but those in the [`Toolbox`] that it is handed.
+//!
+//! This crate is internal to backlit, and its interface may change in any release.
 
-/// Runs tests.
-pub fn run(context: &mut backlit_tool::Context<'_>) -> u8 {
-    context.conclude(Err(backlit_tool::Error::new("this program is not written yet")))
-}
+mod builtins;
+mod cli;
+mod config;
+mod discovery;
+mod formats;
+mod outcome;
+mod pattern;
+mod process;
+mod report;
+mod schedule;
+mod script;
+mod session;
+mod shell;
+mod test;
+mod text;
+mod toolbox;
+
+pub use cli::run;
+pub use discovery::discover;
+pub use outcome::{Command, Outcome, Remark, RunLine, Verdict};
+pub use session::SuiteFlags;
+pub use test::{Conditions, Test};
+pub use toolbox::{Offer, Toolbox};
+
+/// The stack for a thread that runs tests. Builtins run on it, and only the part in use takes memory.
+pub const STACK_SIZE: usize = 64 << 20;

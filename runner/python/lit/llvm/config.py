@@ -1,0 +1,162 @@
+"""`llvm_config`: features of the host and the target, the environment, and tool substitutions."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import sys
+
+from lit import util
+from lit.llvm.compilers import Compilers
+from lit.llvm.subst import FindTool, ToolSubst
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+
+    from lit.LitConfig import LitConfig
+    from lit.TestingConfig import TestingConfig
+
+_SANITIZERS = {
+    "address": "asan",
+    "hwaddress": "hwasan",
+    "memory": "msan",
+    "memorywithorigins": "msan",
+    "thread": "tsan",
+    "undefined": "ubsan",
+}
+_SWITCHES = {"have_zlib": "zlib", "have_zstd": "zstd", "reverse_iteration": "reverse_iteration"}
+_TARGETS = {
+    r"x86_64.*-apple": "x86_64-apple",
+    r"x86_64.*-linux": "x86_64-linux",
+    r"i.86": "target-x86",
+    r"x86_64": "target-x86_64",
+    r"aarch64|arm64": "target-aarch64",
+    r"arm(?!64)": "target-arm",
+    r"ppc64le.*-linux": "target=powerpc64le-linux",
+    r"riscv64-.*-elf": "target-riscv64",
+    r"riscv32-.*-elf.": "target-riscv32",
+    r"loongarch64": "target-loongarch64",
+}
+_ERRORS = ("ENOENT", "EISDIR", "EINVAL", "EACCES")
+
+
+def user_is_root() -> bool:
+    return os.getuid() == 0
+
+
+class LLVMConfig(Compilers):
+    def __init__(self, lit_config: LitConfig, config: TestingConfig) -> None:
+        self.lit_config = lit_config
+        self.config = config
+        self.use_lit_shell = util.pythonize_bool(os.environ.get("LIT_USE_INTERNAL_SHELL") or lit_config.update_tests)
+        config.available_features.update(self._features())
+        if util.pythonize_bool(lit_config.params.get("use_gmalloc")):
+            library = lit_config.params.get("gmalloc_path", "/usr/lib/libgmalloc.dylib")
+            self.with_environment("DYLD_INSERT_LIBRARIES", library)
+
+    def _features(self) -> Iterator[str]:
+        host, target = (getattr(self.config, name, None) for name in ("host_triple", "target_triple"))
+        system = sys.platform.rstrip("0123456789").replace("sunos", "solaris")
+        yield from (f"system-{system}", f"host={host}", f"target={target}", "symlinks")
+        yield from (feature for start, feature in _TARGETS.items() if re.match(start, target or ""))
+        yield from (feature for switch, feature in _SWITCHES.items() if getattr(self.config, switch, None))
+        sanitizers = getattr(self.config, "llvm_use_sanitizer", "").lower().split(";")
+        yield from (_SANITIZERS[name] for name in sanitizers if name in _SANITIZERS)
+        if host and host == target:
+            yield "native"
+        if util.pythonize_bool(self.lit_config.params.get("run_long_tests")):
+            yield "long_tests"
+        if not user_is_root():
+            yield "non-root-user"
+
+    def with_environment(self, variable: str, value: str | Sequence[str], append_path: bool = False) -> None:
+        """Despite its name, `append_path` puts the folders first."""
+        if append_path:
+            added = [value] if isinstance(value, str) else value
+            present = self.config.environment.get(variable)
+            folders = [*added, *(present.split(os.pathsep) if present else [])]
+            value = os.pathsep.join(dict.fromkeys(map(os.path.normpath, folders)))
+        self.config.environment[variable] = str(value)
+
+    def with_system_environment(self, variables: str | Iterable[str], append_path: bool = False) -> None:
+        for name in [variables] if isinstance(variables, str) else variables:
+            if os.environ.get(name):
+                self.with_environment(name, os.environ[name], append_path)
+
+    def clear_environment(self, variables: Iterable[str]) -> None:
+        for name in variables:
+            self.config.environment.pop(name, None)
+
+    def get_process_output(self, command: Sequence[str]) -> tuple[str, str]:
+        try:
+            return util.executeCommand(command, env=self.config.environment)[:2]
+        except OSError as cause:
+            self.lit_config.fatal(f"Could not run process {command}: {cause}")
+
+    def check_process_success(self, command: Sequence[str]) -> bool:
+        return util.executeCommand(command, env=self.config.environment)[2] == 0
+
+    def feature_config(self, features: Sequence[tuple[str, dict[str, str] | Callable[[str], Iterable[str]]]]) -> None:
+        """Asks `llvm-config` each flag, and turns each line of its answer into features."""
+        program = os.path.join(self.config.llvm_tools_dir, "llvm-config")
+        answers, _ = self.get_process_output([program, *(flag for flag, _ in features)])
+        for (_, rule), answer in zip(features, answers.split("\n")):
+            found = rule(answer) if callable(rule) else (name for regex, name in rule.items() if re.search(regex, answer))
+            self.config.available_features.update(found)
+
+    def add_tool_substitutions(
+        self, tools: Iterable[str | ToolSubst], search_dirs: str | Sequence[str] | None = None
+    ) -> bool:
+        """Adds none, and returns false, if a tool whose `unresolved` is "break" is missing."""
+        dirs = search_dirs or self.config.llvm_tools_dir
+        path = dirs if isinstance(dirs, str) else os.pathsep.join(map(str, dirs))
+        found = []
+        for tool in tools:
+            resolved = (tool if isinstance(tool, ToolSubst) else ToolSubst(tool)).resolve(self, path)
+            if resolved:
+                pattern, pipe, command = resolved
+                if not command:
+                    return False
+                found.append((pattern, pipe + command))
+        self.config.substitutions.extend(found)
+        return True
+
+    def add_err_msg_substitutions(self) -> None:
+        given = getattr(self.config, "errc_messages", "")
+        messages = given.split(";") if given else [os.strerror(getattr(errno, name)) for name in _ERRORS]
+        self.config.substitutions.extend((f"%errc_{name}", f"'{text}'") for name, text in zip(_ERRORS, messages))
+
+    def use_default_substitutions(self) -> None:
+        self.config.substitutions.append(("%python", f'"{sys.executable}"'))
+        # Tests also look for the words `count` and `not`, so those are replaced only after a pipe.
+        piped = [ToolSubst(rf"\| \b{name}\b", FindTool(name), verbatim=True, unresolved="fatal") for name in ("count", "not")]
+        tools_dir = getattr(self.config, "llvm_tools_dir", "")
+        self.add_tool_substitutions([ToolSubst("FileCheck", unresolved="fatal"), *piped], [tools_dir])
+        self.add_err_msg_substitutions()
+
+    def use_llvm_tool(
+        self,
+        name: str,
+        search_env: str | None = None,
+        required: bool = False,
+        quiet: bool = False,
+        search_paths: Sequence[str] | None = None,
+        use_installed: bool = False,
+    ) -> str | None:
+        """The program that the variable `search_env` names, or else the one in the build, or else on PATH."""
+        environment = self.config.environment
+        tool = environment.get(search_env or "")
+        if not tool:
+            tool = util.which(name, os.pathsep.join([self.config.llvm_tools_dir] if search_paths is None else search_paths))
+        if not tool and use_installed:
+            tool = util.which(name, environment["PATH"])
+        if not tool:
+            if required:
+                advice = f", try setting {search_env} in your environment" if search_env else ""
+                self.lit_config.fatal(f"couldn't find '{name}' program{advice}")
+            return None
+        if not quiet:
+            self.lit_config.note(f"using {name}: {os.path.normpath(tool)}")
+        return os.path.normpath(tool)

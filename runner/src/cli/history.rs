@@ -1,0 +1,122 @@
+//! Each test's time in the run before, and whether it failed, in lit's `.lit_test_times.txt` format.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, Permissions};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::Suite;
+use crate::report::Record;
+use crate::{Test, text};
+
+const FILE_NAME: &str = ".lit_test_times.txt";
+
+/// Seconds by path in the suite, negative for a failure.
+type Times = BTreeMap<String, f64>;
+
+pub(super) struct History {
+    /// For each discovered test; 0 if it has not run before.
+    times: Vec<f64>,
+}
+
+impl History {
+    pub(super) fn read(tests: &[Test]) -> Self {
+        let mut suites: HashMap<*const Suite, Times> = HashMap::new();
+        let time = |test: &Test| {
+            let times = suites.entry(Arc::as_ptr(&test.suite)).or_insert_with(|| read_times(&test.suite));
+            times.get(&test.path).copied().unwrap_or(0.0)
+        };
+        Self { times: tests.iter().map(time).collect() }
+    }
+
+    pub(super) fn failed(&self, index: usize) -> bool {
+        self.times[index] < 0.0
+    }
+
+    pub(super) fn seconds(&self, index: usize) -> f64 {
+        self.times[index].abs()
+    }
+
+    /// Each discovered test's share of the progress bar. One with no time counts as an average one.
+    pub(super) fn weights(&self, selected: &[usize]) -> Vec<u64> {
+        let known: Vec<_> =
+            selected.iter().map(|&index| self.seconds(index)).filter(|&seconds| seconds > 0.0).collect();
+        let average = known.iter().sum::<f64>() / known.len().max(1) as f64;
+        let weight =
+            |&time: &f64| 1 + u64::from((if time == 0.0 { average } else { time.abs() } * 1e5) as u32);
+        self.times.iter().map(weight).collect()
+    }
+
+    /// Records the tests that ran, keeps the times of the others, and returns any complaints.
+    pub(super) fn write(&self, records: &[Record]) -> Vec<String> {
+        let (mut places, mut files) = (HashMap::new(), BTreeMap::<PathBuf, (&Suite, Times)>::new());
+        for (record, timing) in records.iter().filter_map(|record| Some((record, record.timing?))) {
+            let suite = &record.test.suite;
+            let Some(place) = places.entry(Arc::as_ptr(suite)).or_insert_with(|| place(suite)) else {
+                continue;
+            };
+            let (_, times) = files.entry(place.clone()).or_insert_with(|| (suite, read_times(suite)));
+            let seconds = timing.seconds.max(1e-6);
+            times.insert(
+                record.test.path.clone(),
+                if record.verdict.is_failure() { -seconds } else { seconds },
+            );
+        }
+        let complaint = |(path, (suite, times)): (&PathBuf, &(&Suite, Times))| {
+            // A home folder that cannot be written to is no fault of the suite's.
+            let cause = write_times(path, times).err().filter(|_| path.starts_with(&suite.exec_root))?;
+            Some(format!("Could not save test time: {}: {cause}", path.display()))
+        };
+        files.iter().filter_map(complaint).collect()
+    }
+}
+
+/// Beside the suite's output if that lasts, and otherwise in the user's cache.
+fn place(suite: &Suite) -> Option<PathBuf> {
+    let session = &suite.session;
+    if !suite.exec_root.starts_with(&session.scratch) {
+        return Some(suite.exec_root.join(FILE_NAME));
+    } else if suite.config.is_suiteless || session.var("TEST_TMPDIR").is_some() {
+        return None;
+    }
+    let cache = session
+        .var("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .or(session.var("HOME").map(|home| Path::new(home).join(".cache")));
+    let mut hasher = DefaultHasher::new();
+    (&suite.source_root, &suite.name).hash(&mut hasher);
+    Some(
+        cache
+            .filter(|cache| cache.is_absolute())?
+            .join(format!("backlit/times/{:016x}.txt", hasher.finish())),
+    )
+}
+
+/// A damaged line costs only its own time.
+fn read_times(suite: &Suite) -> Times {
+    let candidates = place(suite).into_iter().chain([suite.source_root.join(FILE_NAME)]);
+    let content =
+        text::from_bytes(&candidates.into_iter().find_map(|path| fs::read(path).ok()).unwrap_or_default());
+    let entry = |line: &str| {
+        let (time, path) = line.split_once(' ')?;
+        Some((path.to_owned(), time.parse::<f64>().ok().filter(|time| time.is_finite())?))
+    };
+    content.lines().filter_map(entry).collect()
+}
+
+/// By rename, since another run may be reading or writing the same file.
+fn write_times(path: &Path, times: &Times) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut out = BufWriter::new(
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?,
+    );
+    for (name, time) in times.iter().filter(|(name, _)| !name.contains(['\n', '\r'])) {
+        writeln!(out, "{time:.6e} {}", text::readable(name))?;
+    }
+    out.into_inner()?.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,407 @@
+//! Finding the suite that a path is in, and the tests under it.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use backlit_tool::{Context, Error};
+
+use crate::config::python::Python;
+use crate::config::{Config, Format, Suite, toml};
+use crate::session::{Globals, Quietness, Session, Settings};
+use crate::{SuiteFlags, Test, Toolbox, formats, text};
+
+const NEVER_SEARCHED: [&str; 3] = ["Output", ".svn", ".git"];
+
+/// The tests that `paths` name. Finding none is an error.
+pub fn discover(
+    paths: &[PathBuf],
+    flags: &SuiteFlags,
+    toolbox: &Toolbox,
+    context: &mut Context<'_>,
+) -> Result<Vec<Test>, Error> {
+    find_tests(
+        paths,
+        &Arc::new(Session::new(flags, Settings::default(), toolbox, context)?),
+        toolbox,
+        context,
+    )
+}
+
+pub(crate) fn find_tests(
+    paths: &[PathBuf],
+    session: &Arc<Session>,
+    toolbox: &Toolbox,
+    context: &mut Context<'_>,
+) -> Result<Vec<Test>, Error> {
+    let mut search = Search {
+        session,
+        python: Python::new(session, context.name, toolbox),
+        roots: HashMap::new(),
+        folders: HashMap::new(),
+        suites: 0,
+        ancestors: Vec::new(),
+        programs: HashSet::new(),
+        tests: Vec::new(),
+        warnings: Vec::new(),
+        errors: Vec::new(),
+    };
+    let mut barren = Vec::new();
+    for path in paths {
+        let before = search.tests.len();
+        let cause = search.add_input(path)?;
+        if search.tests.len() == before {
+            barren.push(format!("input '{}' contained no tests: {cause}", path.display()));
+        }
+    }
+    let Search { python, mut tests, mut warnings, errors, .. } = search;
+    let globals = python.finish();
+    let say = |stderr: &mut dyn Write, level: &str, messages: &[String]| {
+        messages.iter().for_each(|message| drop(writeln!(stderr, "{}: {level}: {message}", context.name)));
+    };
+    warnings.extend(barren);
+    if tests.is_empty() || session.settings.quietness >= Quietness::Warning {
+        say(context.stderr, "warning", &warnings);
+    }
+    say(context.stderr, "error", &errors);
+    if globals.errors > 0 {
+        return Err(Error::new(format!("{} errors, exiting.", globals.errors)));
+    }
+    if tests.is_empty() {
+        return Err(Error::new("did not discover any tests for provided path(s)"));
+    }
+    let _ = session.globals.set(Globals {
+        errors: errors.len(),
+        warnings: globals.warnings + warnings.len(),
+        ..globals
+    });
+    if paths.len() > 1 {
+        // Two copies of a test would share one %t.
+        let mut seen = HashSet::new();
+        tests.retain(|test| seen.insert((Arc::as_ptr(&test.suite), test.path.clone())));
+    }
+    Ok(tests)
+}
+
+/// A folder of a suite, with the settings that hold there.
+#[derive(Clone)]
+struct Folder {
+    suite: Arc<Suite>,
+    path: PathBuf,
+    config: Arc<Config>,
+    /// The number by which Python knows `config`.
+    handle: usize,
+}
+
+impl Folder {
+    fn source(&self) -> PathBuf {
+        self.suite.source_root.join(&self.path).components().collect()
+    }
+
+    fn test(&self, name: &str) -> Test {
+        Test::new(&self.suite, &self.config, text::from_os(self.path.join(text::to_os(name))))
+    }
+}
+
+struct Search<'a> {
+    session: &'a Arc<Session>,
+    python: Python<'a>,
+    /// For each folder asked about, the root of the suite that holds it and the path from there.
+    roots: HashMap<PathBuf, Option<(Folder, PathBuf)>>,
+    folders: HashMap<(*const Suite, PathBuf), Folder>,
+    suites: usize,
+    /// The folders being listed, which a symbolic link must not lead back into.
+    ancestors: Vec<PathBuf>,
+    /// The GoogleTest programs seen, since two folders may lead to one.
+    programs: HashSet<PathBuf>,
+    tests: Vec<Test>,
+    warnings: Vec<String>,
+    errors: Vec<String>,
+}
+
+impl Search<'_> {
+    /// Adds the tests under a path from the command line, and returns why there might be none.
+    fn add_input(&mut self, input: &Path) -> Result<String, Error> {
+        let full = normalize(&self.session.cwd.join(input));
+        // The rest may exist only under the suite's source root.
+        let existing = full.ancestors().find(|path| path.is_dir()).unwrap_or(&full);
+        let rest = full.strip_prefix(existing).unwrap_or(&full);
+        let (root, path) = match self.suite_holding(existing)? {
+            Some((root, path)) => (root, path.components().chain(rest.components()).collect()),
+            None if full.is_file() => (self.suiteless(existing), rest.to_owned()),
+            None if full.is_dir() => {
+                let prefix = &self.session.config_prefix;
+                return Ok(format!(
+                    "there is no {prefix}.toml or {prefix}.cfg.py in it or above it; name the test files, or start a suite with --init"
+                ));
+            }
+            None => return Ok("there is no such file or folder".to_owned()),
+        };
+        let source = root.suite.source_root.join(&path);
+        let folder = if source.is_dir() {
+            let folder = self.folder(&root, &path)?;
+            self.add_folder(&folder)?;
+            folder
+        } else if source.exists() {
+            let folder = self.folder(&root, path.parent().unwrap_or(&path))?;
+            let name = text::from_os(path.file_name().unwrap_or_default());
+            let config = &folder.config;
+            let takes_any =
+                config.standalone_tests || config.is_suiteless || matches!(config.format, Format::Missing);
+            if let Format::GoogleTest { .. } = config.format {
+                self.add_shards(&folder, &name)?;
+            } else if takes_any || config.accepts(&name) {
+                self.add_test(&folder, &name)?;
+            }
+            folder
+        } else {
+            return Ok("there is no such file or folder".to_owned());
+        };
+        let Config { suffixes, excludes, format, .. } = &*folder.config;
+        Ok(match format {
+            Format::Missing => "the configuration sets no test_format".to_owned(),
+            Format::GoogleTest { suffixes, .. } => {
+                format!("the GoogleTest programs' names must end in one of {suffixes:?}")
+            }
+            _ => format!(
+                "suite '{}' takes the suffixes {suffixes:?} and excludes {excludes:?}",
+                folder.suite.name
+            ),
+        })
+    }
+
+    fn add_test(&mut self, folder: &Folder, name: &str) -> Result<(), Error> {
+        let mut test = folder.test(name);
+        self.python.assign_group(folder.handle, &mut test)?;
+        self.tests.push(test);
+        Ok(())
+    }
+
+    fn add_shards(&mut self, folder: &Folder, program: &str) -> Result<(), Error> {
+        let mut whole = folder.test(program);
+        whole.source = Some(whole.place());
+        if self.programs.insert(whole.source()) {
+            self.python.assign_group(folder.handle, &mut whole)?;
+            formats::find_shards(whole, &mut self.tests, &mut self.warnings);
+        }
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Folder) -> Result<(), Error> {
+        let (source, config) = (folder.source(), &folder.config);
+        let unreadable = |cause| Error::io("read", &source, &cause);
+        let real = source.canonicalize().map_err(unreadable)?;
+        if config.standalone_tests || self.ancestors.contains(&real) {
+            return Ok(());
+        }
+        let mut entries = Vec::new();
+        for entry in source.read_dir().map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let is_folder = entry
+                .file_type()
+                .is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir());
+            entries.push((is_folder, text::from_os(entry.file_name())));
+        }
+        entries.sort_unstable();
+        if let Format::GoogleTest { .. } = config.format {
+            for program in formats::find_programs(&config.format, &source) {
+                self.add_shards(folder, &program)?;
+            }
+        }
+        self.ancestors.push(real);
+        let holds_files = !matches!(config.format, Format::Missing | Format::GoogleTest { .. });
+        for (is_folder, name) in entries {
+            if is_folder && !NEVER_SEARCHED.contains(&&*name) && !config.excludes(&name) {
+                self.add_subfolder(folder, &folder.path.join(text::to_os(&name)))?;
+            } else if !is_folder && holds_files && config.accepts(&name) {
+                self.add_test(folder, &name)?;
+            }
+        }
+        self.ancestors.pop();
+        Ok(())
+    }
+
+    fn add_subfolder(&mut self, parent: &Folder, path: &Path) -> Result<(), Error> {
+        let suite = &parent.suite;
+        // A site configuration under the exec root comes before the one beside the sources.
+        for place in [suite.exec_root.join(path), suite.source_root.join(path)] {
+            if self.suite_file(&place).is_none() {
+                continue;
+            }
+            let Some((root, _)) = self.suite_holding(&place)?.filter(|(_, path)| path.as_os_str().is_empty())
+            else {
+                continue;
+            };
+            let before = self.tests.len();
+            if !Arc::ptr_eq(&root.suite, suite) {
+                let folder = self.folder(&root, Path::new(""))?;
+                self.add_folder(&folder)?;
+                if self.tests.len() == before {
+                    self.warnings.push(format!("test suite '{}' contained no tests", root.suite.name));
+                }
+            }
+            return Ok(());
+        }
+        if suite.source_root.join(path) == suite.exec_root && !suite.config.is_python {
+            return Ok(());
+        }
+        let folder = self.enter(parent, path)?;
+        self.add_folder(&folder)
+    }
+
+    /// The folder at `path` in the suite whose root is `root`.
+    fn folder(&mut self, root: &Folder, path: &Path) -> Result<Folder, Error> {
+        let parent = match path.parent() {
+            Some(above) => self.folder(root, above)?,
+            None => root.clone(),
+        };
+        self.enter(&parent, path)
+    }
+
+    /// Applies the local configuration, if the folder at `path` has one.
+    fn enter(&mut self, parent: &Folder, path: &Path) -> Result<Folder, Error> {
+        let key = (Arc::as_ptr(&parent.suite), path.to_owned());
+        if let Some(known) = self.folders.get(&key) {
+            return Ok(known.clone());
+        }
+        let mut folder = Folder { path: path.to_owned(), ..parent.clone() };
+        let source = folder.source();
+        let python_file = self.first_file(&source, &["local.cfg.py", "local.cfg"]);
+        if parent.config.is_python {
+            if let Some(file) = python_file {
+                let loaded = self.python.load(&file, Some(parent.handle))?;
+                (folder.config, folder.handle) = (Arc::new(loaded.config), loaded.handle);
+            }
+        } else if let Some(file) = self.first_file(&source, &["toml"]) {
+            if path.parent().is_some() {
+                folder.config = Arc::new(toml::File::read(&file)?.amend(&parent.config, self.session)?);
+            }
+        } else if let Some(file) = python_file.filter(|_| !parent.config.is_suiteless) {
+            self.warnings
+                .push(format!("'{}' is ignored, since its suite is configured in TOML", file.display()));
+        }
+        if let (Format::Custom { class }, false) = (&folder.config.format, folder.config.unsupported) {
+            let message = format!("suite '{}': {}", folder.suite.name, formats::refuse_custom(class));
+            if !self.errors.contains(&message) {
+                self.errors.push(message);
+            }
+        }
+        self.folders.insert(key, folder.clone());
+        Ok(folder)
+    }
+
+    fn suite_holding(&mut self, place: &Path) -> Result<Option<(Folder, PathBuf)>, Error> {
+        if let Some(known) = self.roots.get(place) {
+            return Ok(known.clone());
+        }
+        let real = place.canonicalize().map_err(|cause| Error::io("read", place, &cause))?;
+        let found = match self.suite_file(place) {
+            None => self.suite_above(place)?,
+            // One suite, by whatever links it is reached.
+            Some(_) if real != place && self.roots.contains_key(&real) => self.roots[&real].clone(),
+            Some(file) if file.extension() == Some("toml".as_ref()) => {
+                Some(self.load_toml(&file, place, &real)?)
+            }
+            Some(file) => {
+                let loaded = self.python.load(&file, None)?;
+                // Under Bazel, the folder that holds the configuration is not for writing.
+                let exec_root =
+                    loaded.exec_root.or(self.session.var("TEST_TMPDIR").is_none().then(|| real.clone()));
+                let root = self.start_suite(loaded.name, &real, loaded.source_root, exec_root, loaded.config);
+                Some((Folder { handle: loaded.handle, ..root }, PathBuf::new()))
+            }
+        };
+        if found.as_ref().is_some_and(|(_, path)| path.as_os_str().is_empty()) {
+            self.roots.insert(real, found.clone());
+        }
+        self.roots.insert(place.to_owned(), found.clone());
+        Ok(found)
+    }
+
+    fn suite_above(&mut self, place: &Path) -> Result<Option<(Folder, PathBuf)>, Error> {
+        let (Some(parent), Some(name)) = (place.parent(), place.file_name()) else { return Ok(None) };
+        Ok(self.suite_holding(parent)?.map(|(root, path)| (root, path.join(name))))
+    }
+
+    /// A file with a name starts a suite. So does one without, if there is no suite above for it to amend.
+    fn load_toml(&mut self, path: &Path, place: &Path, real: &Path) -> Result<(Folder, PathBuf), Error> {
+        let file = toml::File::read(path)?;
+        if file.name().is_none()
+            && let Some(above) = self.suite_above(place)?
+        {
+            if above.0.config.is_python {
+                let cause = "cannot amend a suite that is configured in Python; give it a 'name' to start a suite of its own";
+                return Err(Error::new(format!("'{}' {cause}", path.display())));
+            }
+            return Ok(above);
+        }
+        let name = file.name().map_or_else(|| folder_name(real), str::to_owned);
+        let config = file.apply(Config::native(self.session), self.session)?;
+        Ok((
+            self.start_suite(name, real, None, file.output().as_deref().map(normalize), config),
+            PathBuf::new(),
+        ))
+    }
+
+    /// A stand-in suite for the files of a folder that is in none.
+    fn suiteless(&mut self, place: &Path) -> Folder {
+        let known = self
+            .folders
+            .values()
+            .find(|folder| folder.config.is_suiteless && folder.suite.source_root == place);
+        known.cloned().unwrap_or_else(|| {
+            self.start_suite(folder_name(place), place, None, None, Config::suiteless(self.session))
+        })
+    }
+
+    fn start_suite(
+        &mut self,
+        name: String,
+        entrance: &Path,
+        source_root: Option<PathBuf>,
+        exec_root: Option<PathBuf>,
+        config: Config,
+    ) -> Folder {
+        let (entrance, source_root) =
+            (entrance.to_owned(), source_root.unwrap_or_else(|| entrance.to_owned()));
+        self.suites += 1;
+        let exec_root = exec_root.unwrap_or_else(|| self.session.scratch.join(self.suites.to_string()));
+        let config = Arc::new(config);
+        let suite = Suite {
+            session: self.session.clone(),
+            name,
+            entrance,
+            source_root,
+            exec_root,
+            config: config.clone(),
+        };
+        Folder { suite: Arc::new(suite), path: PathBuf::new(), config, handle: 0 }
+    }
+
+    /// TOML comes first, so that a suite can keep a Python configuration for those who still run lit.
+    fn suite_file(&self, folder: &Path) -> Option<PathBuf> {
+        self.first_file(folder, &["toml", "site.cfg.py", "site.cfg", "cfg.py", "cfg"])
+    }
+
+    fn first_file(&self, folder: &Path, endings: &[&str]) -> Option<PathBuf> {
+        let prefix = &self.session.config_prefix;
+        endings.iter().map(|ending| folder.join(format!("{prefix}.{ending}"))).find(|path| path.exists())
+    }
+}
+
+fn folder_name(folder: &Path) -> String {
+    folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// Removes `.` and `..` without following links, as lit does.
+fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(normal.pop()),
+            other => normal.push(other),
+        }
+    }
+    normal
+}

@@ -1,0 +1,101 @@
+//! Running RUN lines in bash, for suites that ask for an external shell.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::PathBuf;
+
+use super::{launch, run_alone};
+use crate::process::{Family, find_program, own_program};
+use crate::script::{Line, Problem};
+use crate::{Offer, Outcome, Test, Toolbox, shell, text};
+
+pub(super) fn run(
+    lines: &[Line],
+    test: &Test,
+    toolbox: &Toolbox,
+    family: &Family,
+) -> Result<Outcome, Problem> {
+    let session = test.session();
+    let search_path = std::env::join_paths(&session.path).unwrap_or_default();
+    let find_bash = |path: Option<&OsStr>| {
+        find_program("bash".as_ref(), Some(path.filter(|path| !path.is_empty())?), &session.cwd)
+    };
+    let bash =
+        find_bash(Some(&search_path)).or_else(|| find_bash(session.var("PATH"))).unwrap_or("/bin/sh".into());
+
+    let (path, cwd, mut env) = (test.output_path(".script"), test.exec_folder(), test.environment());
+    let unwritable = |cause| Problem::new(0, format!("cannot prepare '{}': {cause}", path.display()));
+    std::fs::write(&path, script(lines, test.config.pipefail)).map_err(unwritable)?;
+    let search_path = env.entry("PATH".into()).or_default();
+    *search_path = with_builtins(search_path, test, toolbox).map_err(unwritable)?;
+    let mut launch = launch(bash, &env, &cwd);
+    launch.argv.push(path.into());
+
+    let ended = run_alone(launch, test, family)?;
+    let mut outcome = Outcome::of_status(ended.status, test, family);
+    for (stream, output) in [("stdout", ended.stdout), ("stderr", ended.stderr)] {
+        if !output.is_empty() {
+            outcome.heading.push_str(&format!(
+                "Command Output ({stream}):\n--\n{}\n--\n",
+                String::from_utf8_lossy(&output)
+            ));
+        }
+    }
+    Ok(outcome)
+}
+
+/// Each line announces itself on standard error, is traced, and runs only if the one before succeeded.
+fn script(lines: &[Line], pipefail: bool) -> Vec<u8> {
+    let step = |line: &Line| {
+        let (label, command) =
+            (shell::label(line.number), text::from_bytes(&text::for_shell(&read_files(&line.command))));
+        let (notice, command) = match command.as_str() {
+            "" => (format!("{label} has no command after substitutions"), ":"),
+            _ => (format!("{command} # {label}"), command.as_str()),
+        };
+        let notice = text::quote(&notice);
+        format!(
+            "{{ {{ set +x; }} 2>/dev/null && printf '%s\\n' {notice} >&2 && {{ set -x; }} 2>/dev/null && {{ {command}\n}}; }}"
+        )
+    };
+    let steps: Vec<_> = lines.iter().map(step).collect();
+    text::to_bytes(&format!("{}{}\n", if pipefail { "set -o pipefail\n" } else { "" }, steps.join(" &&\n")))
+}
+
+/// Turns `%{readfile:PATH}` into a command substitution, and checks for the file since that cannot fail.
+fn read_files(command: &str) -> String {
+    let (mut replaced, mut checks, mut rest) = (String::new(), String::new(), command);
+    while let Some((before, after)) = rest.split_once("%{readfile:")
+        && let Some((name, after)) = after.split_once('}')
+    {
+        let name = text::quote(&text::from_os(text::to_os(name)));
+        replaced.push_str(&format!("{before}$(cat {name})"));
+        checks.push_str(&format!(" && test -e {name}"));
+        rest = after;
+    }
+    replaced + rest + &checks
+}
+
+/// `search_path` with links to this program: first for the builtins asked for, last for the default ones.
+fn with_builtins(search_path: &OsStr, test: &Test, toolbox: &Toolbox) -> io::Result<OsString> {
+    let Some(own) = own_program() else { return Ok(search_path.to_owned()) };
+    let (mut first, mut last) = (Vec::new(), Vec::new());
+    for entry in toolbox.entries().iter().filter(|entry| shell::serves(entry, entry.name, test)) {
+        let is_requested =
+            entry.offer != Offer::Always || shell::serves(entry, &format!("/{}", entry.name), test);
+        if is_requested { &mut first } else { &mut last }.push(entry.name);
+    }
+    let link = |names: &[&str]| -> io::Result<Option<PathBuf>> {
+        let folder = test.session().scratch.join(format!("builtins-{}", names.join("+")));
+        for name in names.iter().filter(|name| !folder.join(name).is_symlink()) {
+            std::fs::create_dir_all(&folder)?;
+            match std::os::unix::fs::symlink(own, folder.join(name)) {
+                Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(cause),
+                _ => {}
+            }
+        }
+        Ok((!names.is_empty()).then_some(folder))
+    };
+    let parts = [link(&first)?, Some(search_path.into()), link(&last)?];
+    Ok(parts.into_iter().flatten().map(OsString::from).collect::<Vec<_>>().join(OsStr::new(":")))
+}

@@ -1,0 +1,138 @@
+//! lit's ShTest: a file whose RUN lines are its script.
+
+use std::collections::BTreeSet;
+
+use super::{Expectation, external};
+use crate::config::Format;
+use crate::process::Family;
+use crate::script::{self, Line, Problem, Script};
+use crate::{Conditions, Outcome, RunLine, Test, Toolbox, Verdict, shell, text};
+
+pub(crate) const MISSING_FEATURES: &str = "Test requires the following unavailable features: ";
+
+pub(super) fn run(
+    test: &Test,
+    toolbox: &Toolbox,
+    conditions: Conditions,
+    family: &Family,
+    expectation: &mut Expectation,
+) -> Result<Outcome, Problem> {
+    let (script, settings) = (read_runnable(test)?, &test.session().settings);
+    if conditions == Conditions::Honour {
+        let holding = |condition: &String| condition == "*" || holds(condition, &test.config.features);
+        expectation.fails |= script.xfail.iter().any(holding);
+        if settings.exclude_xfail && expectation.holds() {
+            return Ok(Outcome::new(Verdict::Excluded, "excluding XFAIL tests"));
+        }
+        if let Some(reason) = unsupported(&script, test)? {
+            return Ok(Outcome::new(Verdict::Unsupported, reason));
+        }
+    }
+    if settings.no_execute {
+        return Ok(Outcome::new(Verdict::Pass, ""));
+    }
+    let mut lines = script::expand(&script, preamble(test), test)?;
+    if settings.per_test_coverage || test.session().globals().per_test_coverage {
+        name_profiles(&mut lines, test);
+    }
+    let output = test.output_folder();
+    std::fs::create_dir_all(&output)
+        .map_err(|cause| Problem::new(0, format!("cannot create '{}': {cause}", output.display())))?;
+
+    let is_external =
+        matches!(test.config.format, Format::Shell { external: true, .. }) && !toolbox.intercepts();
+    let retries =
+        script.retries.or(test.config.retries).or(settings.retries).filter(|_| !toolbox.intercepts());
+    let (mut attempt, allowed) = (1, retries.unwrap_or(0).saturating_add(1));
+    loop {
+        let run_script = if is_external { external::run } else { shell::run };
+        let mut outcome = run_script(&lines, test, toolbox, family)?;
+        if outcome.verdict != Verdict::Fail || attempt == allowed || family.is_stopped() {
+            if outcome.verdict == Verdict::Pass && attempt > 1 {
+                outcome.verdict = Verdict::FlakyPass;
+            }
+            return Ok(Outcome { attempts: (attempt, allowed), ..outcome });
+        }
+        attempt += 1;
+    }
+}
+
+pub(crate) fn list_run_lines(test: &Test) -> Result<Vec<RunLine>, Problem> {
+    script::expand(&read_script(test)?, preamble(test), test)?
+        .iter()
+        .map(|line| shell::list(line, test))
+        .collect()
+}
+
+pub(crate) fn read_script(test: &Test) -> Result<Script, Problem> {
+    let path = test.source();
+    // Opening a named pipe would block.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(Problem::new(0, "the test is not a regular file"));
+    }
+    let source =
+        std::fs::read(path).map_err(|cause| Problem::new(0, format!("cannot read the test: {cause}")))?;
+    if source.starts_with(b"\xff\xfe") || source.starts_with(b"\xfe\xff") {
+        return Err(Problem::new(0, "the test is saved as UTF-16; save it as UTF-8"));
+    }
+    Script::parse(&source)
+}
+
+fn read_runnable(test: &Test) -> Result<Script, Problem> {
+    let script = read_script(test)?;
+    if !script.has_commands() && preamble(test).is_empty() {
+        return Err(Problem::new(0, "Test has no 'RUN:' line"));
+    }
+    Ok(script)
+}
+
+fn preamble(test: &Test) -> &[String] {
+    match &test.config.format {
+        Format::Shell { preamble, .. } => preamble,
+        _ => &[],
+    }
+}
+
+/// Parsing has checked the syntax.
+fn holds(condition: &str, features: &BTreeSet<String>) -> bool {
+    script::evaluate(condition, features) == Ok(true)
+}
+
+/// Why the test must not run, if it must not.
+fn unsupported(script: &Script, test: &Test) -> Result<Option<String>, Problem> {
+    let (features, limits) = (&test.config.features, &test.config.limit_to_features);
+    if script.requires.iter().chain(&script.unsupported).any(|condition| condition == "*") {
+        return Err(Problem::new(0, "'*' is a condition only after XFAIL:"));
+    }
+    let missing = |features| {
+        let required = test.config.requires.iter().chain(&script.requires);
+        required.filter(|condition| !holds(condition, features)).cloned().collect::<Vec<_>>().join(", ")
+    };
+    let present: Vec<_> =
+        script.unsupported.iter().filter(|condition| holds(condition, features)).cloned().collect();
+    let unlimited;
+    Ok(match missing(features) {
+        list if !list.is_empty() => Some(format!("{MISSING_FEATURES}{list}")),
+        _ if !present.is_empty() => Some(format!(
+            "Test does not support the following features and/or targets: {}",
+            present.join(", ")
+        )),
+        _ if limits.is_empty() => None,
+        _ => {
+            unlimited = features - limits;
+            let list = limits.iter().cloned().collect::<Vec<_>>().join(", ");
+            missing(&unlimited).is_empty().then(|| {
+                format!("Test does not require any of the features specified in limit_to_features: {list}")
+            })
+        }
+    })
+}
+
+/// Gives each RUN line a coverage profile of its own.
+fn name_profiles(lines: &mut [Line], test: &Test) {
+    let stem = test.file_name().rsplit_once('.').map_or(test.file_name(), |(stem, _)| stem);
+    let stem = text::from_path(text::to_os(stem).as_ref());
+    for (index, line) in lines.iter_mut().enumerate().filter(|(_, line)| !line.command.is_empty()) {
+        line.command = format!("export LLVM_PROFILE_FILE={stem}{index}.profraw; {}", line.command);
+    }
+}

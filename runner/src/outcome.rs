@@ -1,0 +1,164 @@
+//! What came of running a test.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::shell;
+
+/// lit's result codes, in the order of its summary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// Not selected.
+    Excluded,
+    /// Selected, but the run ended first.
+    Skipped,
+    /// Ruled out by REQUIRES, UNSUPPORTED or the configuration.
+    Unsupported,
+    /// Passed.
+    Pass,
+    /// Passed after a retry.
+    FlakyPass,
+    /// Failed, as XFAIL said it would.
+    XFail,
+    /// Could not be run as written.
+    Unresolved,
+    /// Ran out of time.
+    Timeout,
+    /// Failed.
+    Fail,
+    /// Passed, though XFAIL said it would fail.
+    XPass,
+}
+
+impl Verdict {
+    /// Whether it fails the run.
+    pub fn is_failure(self) -> bool {
+        self >= Self::Unresolved
+    }
+
+    /// Its name in result lines and reports.
+    pub fn code(self) -> &'static str {
+        self.words().0
+    }
+
+    /// Its name in the summary.
+    pub(crate) fn label(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Excluded => ("EXCLUDED", "Excluded"),
+            Self::Skipped => ("SKIPPED", "Skipped"),
+            Self::Unsupported => ("UNSUPPORTED", "Unsupported"),
+            Self::Pass => ("PASS", "Passed"),
+            Self::FlakyPass => ("FLAKYPASS", "Passed With Retry"),
+            Self::XFail => ("XFAIL", "Expectedly Failed"),
+            Self::Unresolved => ("UNRESOLVED", "Unresolved"),
+            Self::Timeout => ("TIMEOUT", "Timed Out"),
+            Self::Fail => ("FAIL", "Failed"),
+            Self::XPass => ("XPASS", "Unexpectedly Passed"),
+        }
+    }
+}
+
+/// The result of one test.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// The result code.
+    pub verdict: Verdict,
+    /// The RUN lines that the internal shell reached.
+    pub lines: Vec<RunLine>,
+    /// What the user should hear of, even if the test passed.
+    pub remarks: Vec<Remark>,
+    /// The log, or the part of it above the trace of `lines`.
+    pub(crate) heading: String,
+    /// The attempts made and allowed.
+    pub(crate) attempts: (u32, u32),
+    /// The tests inside a GoogleTest shard, which replace it in the summary and the reports.
+    pub(crate) cases: Vec<Case>,
+}
+
+/// One test inside a GoogleTest program.
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub(crate) path: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) log: String,
+    pub(crate) seconds: f64,
+}
+
+/// Something that a test's verdict does not tell.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Remark {
+    /// How the test was run. Many tests may give the same one.
+    Note(String),
+    /// Something that the test should not have done.
+    Warning(String),
+}
+
+/// A RUN line with its continuations.
+#[derive(Clone, Debug)]
+pub struct RunLine {
+    /// The line that it starts on, or 0 for a preamble command from the configuration.
+    pub number: usize,
+    /// The text before substitution.
+    pub written: String,
+    /// The text after substitution.
+    pub expanded: String,
+    /// Its pipelines. In an [`Outcome`], only those that were started.
+    pub pipelines: Vec<Vec<Command>>,
+}
+
+/// One command of a pipeline.
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    /// The program and its arguments, without any leading `env`, `not` or `!`.
+    pub argv: Vec<OsString>,
+    /// Whether it is under `not` or `!`.
+    pub negated: bool,
+    /// The name of the builtin that served it.
+    pub builtin: Option<String>,
+    /// The file after `<`.
+    pub input: Option<PathBuf>,
+    /// The file after `>` or `>>`.
+    pub output: Option<PathBuf>,
+    /// Whether `2>&1` sends its errors down the pipe.
+    pub pipes_stderr: bool,
+    /// The exit status after any `not`, or minus a signal's number. Nothing if it did not run.
+    pub status: Option<i32>,
+    /// The output that no file or other command took.
+    pub stdout: Vec<u8>,
+    /// The errors that no file or other command took.
+    pub stderr: Vec<u8>,
+    /// Every word, as the log shows them.
+    pub(crate) words: Vec<String>,
+    /// For a failed command, the name and the start of each file that its pipeline wrote.
+    pub(crate) redirected: Vec<(String, Vec<u8>)>,
+    /// The runner's own explanations.
+    pub(crate) notes: Vec<String>,
+    pub(crate) timed_out: bool,
+}
+
+impl Outcome {
+    pub(crate) fn new(verdict: Verdict, heading: impl Into<String>) -> Self {
+        let (lines, remarks, cases) = Default::default();
+        Self { verdict, lines, remarks, heading: heading.into(), attempts: (1, 1), cases }
+    }
+
+    /// The text that `-v` shows.
+    pub fn log(&self) -> String {
+        let mut log = self.heading.clone();
+        if !self.lines.is_empty() {
+            log.push_str("Command Output (stdout):\n--\n");
+            self.lines.iter().for_each(|line| shell::write_trace(&mut log, line));
+            log.push_str("\n--\n");
+        }
+        for remark in &self.remarks {
+            if let Remark::Warning(warning) = remark {
+                log.extend(["warning: ", warning, "\n"]);
+            }
+        }
+        log
+    }
+}

@@ -1,0 +1,133 @@
+//! Report files, in the formats that lit's consumers read.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+use backlit_tool::Error;
+use base64::Engine;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::{Record, xunit};
+use crate::Verdict;
+
+/// lit's reports give its version as that of their schema.
+const SCHEMA: [u32; 3] = [22, 1, 8];
+
+#[derive(Clone, Copy)]
+pub(crate) enum FileFormat {
+    Json,
+    Xunit,
+    ResultDb,
+    TimeTrace,
+}
+
+#[derive(Serialize)]
+struct Results<'a> {
+    __version__: [u32; 3],
+    elapsed: f64,
+    tests: Entries<'a>,
+}
+
+#[derive(Serialize)]
+struct Trace<'a> {
+    #[serde(rename = "traceEvents")]
+    events: Entries<'a>,
+}
+
+/// A list that is written one entry at a time, so that a large run needs no second copy in memory.
+struct Entries<'a>(&'a [Record], &'a dyn Fn(&Record) -> Option<Value>);
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let ran =
+            self.0.iter().filter(|record| !matches!(record.verdict, Verdict::Excluded | Verdict::Skipped));
+        serializer.collect_seq(ran.filter_map(self.1))
+    }
+}
+
+impl FileFormat {
+    pub(crate) fn write(
+        self,
+        path: &Path,
+        is_unique: bool,
+        records: &[Record],
+        seconds: f64,
+    ) -> Result<(), Error> {
+        let written = create(path, is_unique).map(BufWriter::new).and_then(|mut out| {
+            self.write_to(&mut out, records, seconds)?;
+            out.flush()
+        });
+        written.map_err(|cause| Error::io("write", path, &cause))
+    }
+
+    fn write_to(self, out: &mut impl Write, records: &[Record], elapsed: f64) -> io::Result<()> {
+        let results = |entry| Results { __version__: SCHEMA, elapsed, tests: Entries(records, entry) };
+        match self {
+            Self::Xunit => return xunit::write(out, records, elapsed),
+            Self::Json => serde_json::to_writer_pretty(&mut *out, &results(&json_entry))?,
+            Self::ResultDb => serde_json::to_writer_pretty(&mut *out, &results(&resultdb_entry))?,
+            Self::TimeTrace => {
+                let first = records.iter().filter_map(|record| Some(record.timing?.start)).min();
+                serde_json::to_writer_pretty(
+                    &mut *out,
+                    &Trace { events: Entries(records, &|record| trace_event(record, first?)) },
+                )?;
+            }
+        }
+        writeln!(out)
+    }
+}
+
+fn create(path: &Path, is_unique: bool) -> io::Result<File> {
+    if !is_unique {
+        return File::create(path);
+    }
+    let prefix = format!("{}.", path.file_stem().unwrap_or_default().display());
+    let suffix = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+    Ok(tempfile::Builder::new()
+        .prefix(&prefix)
+        .suffix(&suffix)
+        .tempfile_in(path.parent().unwrap_or(path))?
+        .keep()?
+        .0)
+}
+
+fn json_entry(record: &Record) -> Option<Value> {
+    Some(
+        json!({"name": record.test.name(), "code": record.verdict.code(), "output": record.log, "elapsed": record.seconds()}),
+    )
+}
+
+fn resultdb_entry(record: &Record) -> Option<Value> {
+    let status = match record.verdict {
+        Verdict::Pass | Verdict::XPass | Verdict::FlakyPass => "PASS",
+        Verdict::Fail | Verdict::XFail => "FAIL",
+        Verdict::Unsupported | Verdict::Skipped | Verdict::Excluded => "SKIP",
+        Verdict::Unresolved | Verdict::Timeout => "ABORT",
+    };
+    Some(json!({
+        "testId": record.test.name(),
+        "start_time": humantime::format_rfc3339_micros(record.timing?.start).to_string(),
+        "duration": format!("{:.9}s", record.seconds()),
+        "summary_html": "<p><text-artifact artifact-id=\"artifact-content-in-request\"></p>",
+        "artifacts": {"artifact-content-in-request": {"contents": base64::prelude::BASE64_STANDARD.encode(&record.log)}},
+        "expected": !record.verdict.is_failure(),
+        "status": status,
+    }))
+}
+
+fn trace_event(record: &Record, first_start: SystemTime) -> Option<Value> {
+    let timing = record.timing.filter(|_| record.verdict != Verdict::Unsupported)?;
+    let since = timing.start.duration_since(first_start).unwrap_or_default();
+    Some(json!({
+        "pid": timing.worker + 1,
+        "tid": 1,
+        "ph": "X",
+        "ts": since.as_micros() as u64,
+        "dur": (timing.seconds * 1e6) as u64,
+        "name": record.test.name(),
+    }))
+}

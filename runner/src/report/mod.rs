@@ -1,0 +1,150 @@
+//! Telling people and programs what happened. Only the main thread writes.
+
+mod brief;
+mod console;
+mod files;
+mod summary;
+mod xunit;
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use crate::outcome::Case;
+use crate::session::Quietness;
+use crate::{Remark, RunLine, Test, Verdict};
+
+pub(crate) use console::Console;
+pub(crate) use files::FileFormat;
+pub(crate) use summary::{write_summary, write_times};
+
+/// What is kept of a test until the run ends.
+pub(crate) struct Record {
+    pub(crate) test: Test,
+    pub(crate) verdict: Verdict,
+    /// Empty if nothing will show it.
+    pub(crate) log: String,
+    /// Nothing if it did not run.
+    pub(crate) timing: Option<Timing>,
+    pub(crate) cases: Vec<Case>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Timing {
+    pub(crate) start: SystemTime,
+    pub(crate) seconds: f64,
+    pub(crate) worker: usize,
+}
+
+/// A test that has just ended, with what only the console needs.
+pub(crate) struct Finished {
+    pub(crate) record: Record,
+    /// For a failure, the RUN lines that it reached.
+    pub(crate) lines: Vec<RunLine>,
+    pub(crate) remarks: Vec<Remark>,
+    pub(crate) attempts: (u32, u32),
+    /// What the failure hook had to say.
+    pub(crate) advice: Option<String>,
+}
+
+/// Which tests something is shown for.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    Off,
+    Failed,
+    All,
+}
+
+/// What the console shows.
+#[derive(Clone, Debug)]
+pub(crate) struct Display {
+    results: Reach,
+    pub(crate) logs: Reach,
+    /// Whether a failure gets a short account, which it does until a flag says which logs to show.
+    is_explaining: bool,
+    pub(crate) quietness: Quietness,
+    pub(crate) is_terse: bool,
+    pub(crate) has_bar: bool,
+    pub(crate) relative_paths: bool,
+    /// The verdicts, besides the failures, whose tests the summary names.
+    pub(crate) listed: Vec<Verdict>,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self {
+            results: Reach::All,
+            logs: Reach::Off,
+            is_explaining: true,
+            quietness: Quietness::Note,
+            is_terse: false,
+            has_bar: true,
+            relative_paths: false,
+            listed: Vec::new(),
+        }
+    }
+}
+
+impl Display {
+    pub(crate) fn show_results(&mut self, reach: Reach) {
+        (self.results, self.logs) = (reach, self.logs.min(reach));
+    }
+
+    pub(crate) fn show_logs(&mut self, reach: Reach) {
+        (self.results, self.logs, self.is_explaining) = (self.results.max(reach), reach, false);
+    }
+}
+
+impl Reach {
+    fn covers(self, verdict: Verdict) -> bool {
+        self == Self::All || self == Self::Failed && verdict.is_failure()
+    }
+}
+
+impl Record {
+    pub(crate) fn new(test: Test, verdict: Verdict) -> Self {
+        Self { test, verdict, log: String::new(), timing: None, cases: Vec::new() }
+    }
+
+    fn seconds(&self) -> f64 {
+        self.timing.map_or(0.0, |timing| timing.seconds)
+    }
+}
+
+/// Replaces each GoogleTest shard with the tests in it. A shard stays if it failed and none of them did.
+pub(crate) fn unfold_cases(mut records: Vec<Record>) -> Vec<Record> {
+    let mut unfolded = Vec::new();
+    records.retain_mut(|shard| {
+        let (cases, mut timing) = (std::mem::take(&mut shard.cases), shard.timing);
+        let is_explained = !shard.verdict.is_failure() || cases.iter().any(|case| case.verdict.is_failure());
+        let stays = shard.test.shard.is_none() || !is_explained || shard.verdict == Verdict::Skipped;
+        for Case { path, verdict, log, seconds } in cases {
+            let verdict = if (shard.verdict, verdict) == (Verdict::XFail, Verdict::Fail) {
+                Verdict::XFail
+            } else {
+                verdict
+            };
+            let own = timing.map(|timing| Timing { seconds, ..timing });
+            timing = timing.map(|it| Timing {
+                start: it.start + Duration::try_from_secs_f64(seconds).unwrap_or_default(),
+                ..it
+            });
+            unfolded.push(Record {
+                log,
+                timing: own,
+                ..Record::new(Test { path, ..shard.test.clone() }, verdict)
+            });
+        }
+        stays
+    });
+    records.append(&mut unfolded);
+    records
+}
+
+/// Two suites may share a name, and their tests must not mix.
+pub(crate) fn by_suite_and_path(a: &Test, b: &Test) -> Ordering {
+    let suite = |test: &Test| Arc::as_ptr(&test.suite);
+    let by_suite =
+        (&a.suite.name, &a.suite.source_root, suite(a)).cmp(&(&b.suite.name, &b.suite.source_root, suite(b)));
+    by_suite.then_with(|| a.path.split('/').cmp(b.path.split('/')))
+}

@@ -1,0 +1,194 @@
+//! Turning RUN lines into commands: DEFINE, REDEFINE and the configuration's substitutions.
+
+use std::sync::Arc;
+
+use backlit_tool::did_you_mean;
+
+use super::{Problem, Script, Step, conditional, paths};
+use crate::pattern::Pattern;
+use crate::{Test, text};
+
+/// Substitutions that double a line each time must not use up the memory.
+const LONGEST_LINE: usize = 16 << 20;
+
+#[derive(Debug)]
+pub(crate) struct Substitution {
+    key: Key,
+    pub(crate) value: String,
+}
+
+#[derive(Debug)]
+enum Key {
+    /// Literal text that no letter, digit or `_` follows.
+    Word(String),
+    Regex {
+        pattern: Box<Pattern>,
+        captures: bool,
+    },
+}
+
+/// A RUN line before and after substitution.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    /// 0 for a preamble command.
+    pub(crate) number: usize,
+    pub(crate) written: String,
+    pub(crate) command: String,
+}
+
+impl Substitution {
+    pub(crate) fn word(name: &str, value: String) -> Self {
+        Self { key: Key::Word(name.to_owned()), value }
+    }
+
+    pub(crate) fn regex(pattern: &str, value: String, captures: bool) -> Self {
+        Self { key: Key::Regex { pattern: Box::new(Pattern::new(pattern)), captures }, value }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match &self.key {
+            Key::Word(name) => name,
+            Key::Regex { pattern, .. } => pattern.source(),
+        }
+    }
+
+    fn apply(&self, line: &str) -> Result<Option<String>, String> {
+        match &self.key {
+            Key::Regex { pattern, captures } => pattern.replace(line, &self.value, *captures),
+            Key::Word(name) => {
+                let runs_on = |next| name.ends_with(is_word_character) && is_word_character(next);
+                Ok(line.contains(name).then(|| replace_word(line, name, &self.value, runs_on)))
+            }
+        }
+    }
+}
+
+/// Replaces `name` with `value` wherever the next character does not make it part of a longer name.
+pub(super) fn replace_word(line: &str, name: &str, value: &str, runs_on: impl Fn(char) -> bool) -> String {
+    let mut pieces = line.split(name);
+    let mut replaced = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        replaced.extend([if piece.starts_with(&runs_on) { name } else { value }, piece]);
+    }
+    replaced
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// The preamble's and the script's commands, in order.
+pub(crate) fn expand(script: &Script, preamble: &[String], test: &Test) -> Result<Vec<Line>, Problem> {
+    let mut table = Table { test, entries: test.config.substitutions.clone() };
+    let mut lines = preamble.iter().map(|command| table.line(0, command)).collect::<Result<Vec<_>, _>>()?;
+    for step in &script.steps {
+        match step.keyword {
+            "RUN:" => lines.push(table.line(step.first_line, &step.text)?),
+            _ => table.define(step).map_err(|cause| Problem::new(step.first_line, cause))?,
+        }
+    }
+    Ok(lines)
+}
+
+/// If `program` could not be found because `line` names it by a substitution that nothing defines, says so.
+pub(crate) fn unknown_substitution(program: &str, line: &Line, test: &Test) -> Option<String> {
+    let words = line.written.split(|c: char| c.is_whitespace() || "|;&<>\"'".contains(c));
+    // `%python` becomes the test's folder and `ython`, so look for what the program came from.
+    let is_origin = |word: &&str| {
+        let second = word.strip_prefix('%').and_then(|rest| rest.chars().nth(1));
+        second.is_some_and(char::is_alphabetic) && paths::replace(word, test) == program
+    };
+    let name =
+        words.into_iter().find(is_origin).or(Some(program).filter(|program| program.starts_with('%')))?;
+    let known = test.config.substitutions.iter().map(|substitution| substitution.name());
+    Some(format!("'{name}' is not a substitution that this test knows{}", did_you_mean(name, known)))
+}
+
+struct Table<'a> {
+    test: &'a Test,
+    entries: Vec<Arc<Substitution>>,
+}
+
+impl Table<'_> {
+    fn line(&self, number: usize, written: &str) -> Result<Line, Problem> {
+        let command = self.expand_fully(written).map_err(|cause| Problem::new(number, cause))?;
+        Ok(Line {
+            number,
+            written: written.trim().to_owned(),
+            command: paths::name_stand_in(command.trim(), self.test),
+        })
+    }
+
+    fn expand_fully(&self, written: &str) -> Result<String, String> {
+        // lit puts a label before the command, and patterns such as " clang " rely on the space after it.
+        let mut line = self.expand_once(&format!(" {written}"))?;
+        let Some(limit) = self.test.config.recursion_limit else { return Ok(line) };
+        for _ in 0..limit {
+            let next = self.expand_once(&line)?;
+            if next == line {
+                return Ok(line);
+            }
+            line = next;
+        }
+        if limit == 0 && line.trim() == shield_percents(written.to_owned()).trim() {
+            return Ok(line);
+        }
+        let written = written.trim();
+        Err(format!(
+            "Recursive substitution of '{written}' did not complete in the provided recursion limit ({limit})"
+        ))
+    }
+
+    fn expand_once(&self, line: &str) -> Result<String, String> {
+        let mut line = shield_percents(line.to_owned());
+        if line.contains("%if ") {
+            line = conditional::resolve(&line, &self.test.config.features)?;
+        }
+        for substitution in &self.entries {
+            if let Some(replaced) = substitution.apply(&line)? {
+                line = shield_percents(replaced);
+            }
+            if line.len() > LONGEST_LINE {
+                return Err(format!("substitutions make the line longer than {} MB", LONGEST_LINE >> 20));
+            }
+        }
+        Ok(paths::replace(&line, self.test))
+    }
+
+    fn define(&mut self, step: &Step) -> Result<(), String> {
+        let (name, value) = step.definition()?;
+        let entry = Arc::new(Substitution::word(name, value.to_owned()));
+        let is_standard = paths::is_standard(name, self.test);
+        let holders: Vec<usize> =
+            (0..self.entries.len()).filter(|&at| self.entries[at].name().contains(name)).collect();
+        let existing: String =
+            holders.iter().map(|&at| format!("\nExisting pattern: {}", self.entries[at].name())).collect();
+        let directive = format!("'{}' directive {}", step.keyword, step.place());
+        match (step.keyword, holders.as_slice()) {
+            // The newest goes first, so that its value can use the older ones.
+            ("DEFINE:", []) if !is_standard => self.entries.insert(0, entry),
+            ("DEFINE:", _) => {
+                return Err(format!(
+                    "Substitution whose pattern contains '{name}' is already defined before {directive}{existing}"
+                ));
+            }
+            (_, []) if is_standard => self.entries.push(entry),
+            (_, []) => return Err(format!("No substitution for '{name}' is defined before {directive}")),
+            (_, &[at]) if self.entries[at].name() == name => self.entries[at] = entry,
+            _ => {
+                return Err(format!(
+                    "{directive} needs exactly one substitution whose pattern is '{name}'{existing}"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Turns `%%` into a percent sign that no substitution sees.
+fn shield_percents(line: String) -> String {
+    match line.contains("%%") {
+        true => line.replace("%%", text::shield(b'%').encode_utf8(&mut [0; 4])),
+        false => line,
+    }
+}

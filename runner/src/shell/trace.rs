@@ -1,0 +1,68 @@
+//! The log of a script, in lit's format.
+
+use std::fmt::Write;
+
+use crate::{Command, RunLine, text};
+
+const RULE_WIDTH: usize = 26;
+const MOST_REDIRECTED: usize = 1024;
+
+pub(crate) fn label(line: usize) -> String {
+    match line {
+        0 => "preamble command line".to_owned(),
+        _ => format!("RUN: at line {line}"),
+    }
+}
+
+pub(crate) fn write_trace(log: &mut String, line: &RunLine) {
+    let _ = match line.expanded.as_str() {
+        "" => writeln!(log, "# {} has no command after substitutions", label(line.number)),
+        command => writeln!(log, "# {}\n{command}", label(line.number)),
+    };
+    for command in line.pipelines.iter().flatten().filter(|command| command.status.is_some()) {
+        write_command(log, command);
+    }
+}
+
+fn write_command(log: &mut String, command: &Command) {
+    let bangs = command.words.iter().take_while(|word| *word == "!").count();
+    let words: Vec<_> = command.words[bangs..].iter().map(|word| text::quote(word)).collect();
+    let _ = writeln!(log, "# executed command: {}{}", "! ".repeat(bangs), words.join(" "));
+    for (name, start) in &command.redirected {
+        let title = format!("redirected output from '{name}'");
+        match start.get(..MOST_REDIRECTED).filter(|shown| shown.len() < start.len()) {
+            Some(shown) => write_framed(log, &title, &[shown, b"\n...\n"].concat(), "data was truncated"),
+            None => write_block(log, &title, start),
+        }
+    }
+    write_block(log, "command stdout", &command.stdout);
+    write_block(log, "command stderr", &command.stderr);
+    if let Some(status) = command.status.filter(|&status| status != 0) {
+        if command.stdout.trim_ascii().is_empty() && command.stderr.trim_ascii().is_empty() {
+            log.push_str("# note: command had no output on stdout or stderr\n");
+        }
+        let _ = writeln!(log, "# error: command failed with exit status: {status}");
+    }
+    if command.timed_out {
+        log.push_str("# error: command reached timeout: True\n");
+    }
+    command.notes.iter().for_each(|note| log.extend(["# note: ", note, "\n"]));
+}
+
+/// Writes `output` in a titled frame, unless it is blank.
+fn write_block(log: &mut String, title: &str, output: &[u8]) {
+    write_framed(log, title, output, "");
+}
+
+fn write_framed(log: &mut String, title: &str, output: &[u8], ending: &str) {
+    if output.trim_ascii().is_empty() {
+        return;
+    }
+    let _ = writeln!(log, "# .---{title:-<RULE_WIDTH$}");
+    let text = String::from_utf8_lossy(output);
+    text.lines().for_each(|line| log.extend(["# | ", line, "\n"]));
+    if text.contains('\x1b') {
+        log.push_str("\x1b[0m");
+    }
+    let _ = writeln!(log, "# `---{ending:-<RULE_WIDTH$}");
+}
