@@ -96,7 +96,8 @@ pub(crate) fn unknown_substitution(program: &str, line: &Line, test: &Test) -> O
     // `%python` becomes the test's folder and `ython`, so look for what the program came from.
     let is_origin = |word: &&str| {
         let second = word.strip_prefix('%').and_then(|rest| rest.chars().nth(1));
-        second.is_some_and(char::is_alphabetic) && paths::replace(word, test) == program
+        second.is_some_and(char::is_alphabetic)
+            && text::to_os(&paths::replace(word, test)) == text::to_os(program)
     };
     let name =
         words.into_iter().find(is_origin).or(Some(program).filter(|program| program.starts_with('%')))?;

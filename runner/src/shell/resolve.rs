@@ -54,7 +54,7 @@ pub(super) fn resolve(
                 .toolbox
                 .get(&word)
                 .filter(stands_in)
-                .ok_or_else(|| Stop::NotFound(text::from_path(program.as_ref())))?;
+                .ok_or_else(|| Stop::NotFound(text::from_os(program)))?;
             shell.remarks.push(Remark::Note(format!(
                 "'{word}' is not on PATH, so backlit's bundled backend ran in its place"
             )));
