@@ -15,6 +15,11 @@ pub fn filecheck() -> ExitCode {
     run_as_process(backlit_filecheck::run)
 }
 
+/// The `main` of `update_checks`.
+pub fn update_checks() -> ExitCode {
+    toolbox().main(update_tests)
+}
+
 /// The `main` of `backlit-analyzer`.
 pub fn analyzer() -> ExitCode {
     run_as_process(crate::analyzer::run)
@@ -28,8 +33,14 @@ pub(crate) fn toolbox() -> Toolbox {
         .with("llvm-mca", Offer::OnRequestOrMissing, backlit_mca::run_mca)
         .with("opt", Offer::OnRequestOrMissing, backlit_cost::run)
         .with("backlit", Offer::OwnProcess, run_tests)
+        .with("update_checks", Offer::OwnProcess, update_tests)
+        .on_failure(|test, _, updates| backlit_update_checks::after_failure(test, updates, &toolbox()))
 }
 
 fn run_tests(context: &mut Context<'_>) -> u8 {
     backlit_runner::run(context, &toolbox())
+}
+
+fn update_tests(context: &mut Context<'_>) -> u8 {
+    backlit_update_checks::run(context, &toolbox())
 }

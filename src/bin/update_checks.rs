@@ -1,0 +1,5 @@
+//! The `update_checks` program.
+
+fn main() -> std::process::ExitCode {
+    backlit::programs::update_checks()
+}

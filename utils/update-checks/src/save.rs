@@ -1,0 +1,63 @@
+//! Replaces a test's file in one step, so that a kill or a full disk leaves the old text or the new.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::findings::Finding;
+
+/// New text for a file, in a hidden file beside it. Dropping this removes that file.
+pub(crate) struct Replacement {
+    file: NamedTempFile,
+    /// The file itself, where the test's path is a symbolic link.
+    target: PathBuf,
+}
+
+impl Replacement {
+    pub(crate) fn stage(path: &Path, text: &[u8]) -> Result<Self, Finding> {
+        Self::try_stage(path, text).map_err(cannot_save)
+    }
+
+    fn try_stage(path: &Path, text: &[u8]) -> io::Result<Self> {
+        let target = fs::canonicalize(path)?;
+        // The test runs on this file first, and tools go by a file's extension.
+        let extension =
+            path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+        let folder = target.parent().unwrap_or(&target);
+        let mut file = tempfile::Builder::new().prefix(".update").suffix(&extension).tempfile_in(folder)?;
+        file.write_all(text)?;
+        let old = fs::metadata(&target)?;
+        keep_owner(file.as_file(), &old);
+        file.as_file().set_permissions(old.permissions())?;
+        Ok(Self { file, target })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// Puts the new text in place, unless the file has changed from `original`.
+    pub(crate) fn commit(self, original: &[u8]) -> Result<(), Finding> {
+        self.file.as_file().sync_data().map_err(cannot_save)?;
+        if fs::read(&self.target).map_err(cannot_save)? != original {
+            return Err(Finding::new(0, "the file was edited during the update; run it again"));
+        }
+        self.file.persist(&self.target).map(drop).map_err(|failure| cannot_save(failure.error))
+    }
+}
+
+fn cannot_save(cause: io::Error) -> Finding {
+    Finding::new(0, format!("cannot save the new text: {cause}"))
+}
+
+#[cfg(unix)]
+fn keep_owner(file: &fs::File, old: &fs::Metadata) {
+    use std::os::unix::fs::MetadataExt;
+    // Only root may give a file away. Anyone else comes to own it, as after saving it in an editor.
+    let _ = std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid()));
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &fs::File, _: &fs::Metadata) {}

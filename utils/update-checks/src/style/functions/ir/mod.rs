@@ -1,0 +1,156 @@
+//! The `opt` style: the IR of each function, with a FileCheck variable for each value.
+
+mod globals;
+mod names;
+mod values;
+
+use std::collections::{BTreeSet, HashMap};
+
+use bstr::{BString, ByteSlice};
+
+use self::values::{Defined, Generalizer};
+use super::blanks::squeeze_text;
+use super::{Checks, Dialect, Function};
+use crate::call::Call;
+use crate::findings::Finding;
+use crate::style::Job;
+use crate::text::{Line, join, regex};
+
+/// The parts of a `define` line that the options ask to have checked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Signature {
+    /// From the comment above it.
+    attributes: BString,
+    /// Between `define` and the name.
+    result: BString,
+    /// From the parenthesis after the name.
+    arguments: BString,
+}
+
+pub(super) struct Ir<'a> {
+    job: &'a Job<'a>,
+    generalizer: Generalizer<'a>,
+    /// The variables for globals and metadata that each prefix has defined so far.
+    defined: HashMap<String, Defined>,
+}
+
+impl<'a> Ir<'a> {
+    pub(super) fn new(job: &'a Job<'a>) -> Self {
+        Self { job, generalizer: Generalizer::new(job.options, job.calls), defined: HashMap::new() }
+    }
+
+    /// Calls `write` with the variables that checks under `prefix` can use, and records those that it defines.
+    ///
+    /// As in LLVM's script, only the prefixes listed before it on the RUN line lend theirs.
+    fn in_scope<T>(
+        &mut self,
+        call: &Call,
+        prefix: &str,
+        write: impl FnOnce(&Generalizer<'_>, &mut Defined) -> T,
+    ) -> T {
+        let mut visible = Defined::new();
+        for listed in
+            call.prefixes.iter().take_while(|listed| *listed != prefix).map(String::as_str).chain([prefix])
+        {
+            visible.extend(self.defined.get(listed).cloned().unwrap_or_default());
+        }
+        let before = visible.clone();
+        let written = write(&self.generalizer, &mut visible);
+        visible.retain(|value, _| !before.contains_key(value));
+        self.defined.entry(prefix.to_owned()).or_default().extend(visible);
+        written
+    }
+
+    fn signature(&self, above: &[u8], result: &[u8], arguments: &[u8]) -> Signature {
+        let options = self.job.options;
+        let attributes = above.strip_prefix(b"; Function Attrs: ").filter(|_| options.check_attributes);
+        let (result, arguments) =
+            if options.checks_signature() { (result, arguments) } else { (&b""[..], &b"("[..]) };
+        Signature {
+            attributes: attributes.unwrap_or_default().into(),
+            result: result.into(),
+            arguments: self.scrub(arguments),
+        }
+    }
+
+    fn scrub(&self, line: &[u8]) -> BString {
+        let line = squeeze_text(line);
+        let attributes = regex!(r"( #\d+)+$").find(&line).filter(|_| self.job.options.scrub_attributes);
+        line[..attributes.map_or(line.len(), |found| found.start())].into()
+    }
+}
+
+impl Dialect for Ir<'_> {
+    fn functions(&self, call: &Call) -> Result<Vec<Function>, Finding> {
+        let lines: Vec<_> = call.input.lines().collect();
+        let function = |at: usize| {
+            lines[at].strip_prefix(b"define ")?;
+            let define = regex!(r"^define ([^@]*)@([\w.$-]+)(\(.*\{)$").captures(lines[at])?;
+            let length = lines[at..].iter().position(|line| *line == b"}")?;
+            let function =
+                Function::new(&define[2], &lines[at + 1..at + length], self.job.options, |l| self.scrub(l));
+            let signature = self.signature(lines[at.saturating_sub(1)], &define[1], &define[3]);
+            Some(Function { signature, ..function })
+        };
+        Ok((0..lines.len()).filter_map(function).collect())
+    }
+
+    /// Comments and the names of arguments are not checked, so they may differ.
+    fn are_alike(&self, a: &Function, b: &Function) -> bool {
+        let local = regex!(r"%[\w$.-]+");
+        let shape = |function: &Function| {
+            let Signature { attributes, result, arguments } = &function.signature;
+            let names: Vec<_> = local.find_iter(arguments).map(|name| name.as_bytes()).collect();
+            let by_position =
+                |found: &regex::bytes::Captures<'_>| match names.iter().position(|n| *n == &found[0]) {
+                    Some(position) => format!("%<{position}>").into_bytes(),
+                    None => found[0].to_vec(),
+                };
+            let lines = [attributes, result, arguments].into_iter().chain(&function.body);
+            lines
+                .map(|line| local.replace_all(without_comment(line), by_position).into_owned())
+                .collect::<Vec<_>>()
+        };
+        a.body.len() == b.body.len() && shape(a) == shape(b)
+    }
+
+    fn write(&mut self, out: &mut Checks<'_>, call: &Call, alike: &[&Function], old: &[&[u8]]) {
+        let Function { name, signature, body } = alike[alike.len() - 1];
+        let options = self.job.options;
+        let (arguments, body) = self.in_scope(call, out.prefix, |generalizer, globals| {
+            generalizer.function(&signature.arguments, body, old, globals)
+        });
+        if !signature.attributes.is_empty() {
+            out.add(": Function Attrs: ", &signature.attributes);
+        }
+        let label = match options.version() {
+            1 if options.checks_signature() => join!["define {{[^@]+}}@", name],
+            1 => join!["@", name],
+            _ => join!["define ", signature.result, "@", name],
+        };
+        // A LABEL cannot define variables.
+        let in_label =
+            if arguments.contains_str("[[") { usize::from(options.version() >= 3) } else { arguments.len() };
+        out.add("-LABEL: ", &join![label, arguments[..in_label]]);
+        if in_label < arguments.len() {
+            out.add("-SAME: ", &arguments[in_label..]);
+        }
+        let mut follows_gap = false;
+        for line in &body {
+            match line.as_slice() {
+                b"" => {}
+                _ if follows_gap => out.add_later(line),
+                _ => out.add_next(line),
+            }
+            follows_gap = line.is_empty();
+        }
+    }
+
+    fn write_globals(&mut self, lines: &mut Vec<Line>, before: bool) -> BTreeSet<String> {
+        globals::write(self, lines, before)
+    }
+}
+
+fn without_comment(line: &[u8]) -> &[u8] {
+    line[..line.find_byte(b';').unwrap_or(line.len())].trim_ascii_end()
+}

@@ -1,0 +1,121 @@
+//! A test file as lines of bytes that remember how they were saved.
+
+use bstr::{BString, ByteSlice};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// Concatenates anything that can be seen as bytes.
+macro_rules! join {
+    ($($part:expr),+ $(,)?) => {
+        bstr::BString::from([$(AsRef::<[u8]>::as_ref(&$part)),+].concat())
+    };
+}
+pub(crate) use join;
+
+/// A regular expression on bytes, compiled at its first use.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static REGEX: std::sync::LazyLock<regex::bytes::Regex> = std::sync::LazyLock::new(|| {
+            let compiled = regex::bytes::RegexBuilder::new($pattern).unicode(false).build();
+            compiled.expect("the pattern is a constant")
+        });
+        &*REGEX
+    }};
+}
+pub(crate) use regex;
+
+/// One line, without its line end.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub(crate) text: BString,
+    /// The line's number in the file that was read, or 0 for a new line.
+    pub(crate) number: usize,
+    /// `None` for a line that has no end yet, which gets the file's usual one.
+    crlf: Option<bool>,
+}
+
+impl Line {
+    pub(crate) fn new(text: impl Into<BString>) -> Self {
+        Self { text: text.into(), number: 0, crlf: None }
+    }
+
+    /// Other text in this line's place.
+    pub(crate) fn with_text(&self, text: impl Into<BString>) -> Self {
+        Self { text: text.into(), number: self.number, crlf: self.crlf }
+    }
+
+    /// The line less its trailing blanks, as LLVM's scripts write every line.
+    pub(crate) fn trimmed(&self) -> Self {
+        self.with_text(self.text.trim_ascii_end())
+    }
+
+    /// The trimmed line with `width` spaces in place of its indentation, if it has any.
+    pub(crate) fn reindented(&self, width: usize) -> Self {
+        match self.text.trim_ascii() {
+            code if code.is_empty() || self.text.starts_with(code) => self.with_text(code),
+            code => self.with_text(join![" ".repeat(width), code]),
+        }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.text.trim_ascii().is_empty()
+    }
+}
+
+/// The content of a test file.
+pub(crate) struct Document {
+    pub(crate) lines: Vec<Line>,
+    byte_order_mark: bool,
+    mostly_crlf: bool,
+}
+
+impl Document {
+    pub(crate) fn parse(bytes: &[u8]) -> Self {
+        let body = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let read = |(line, number): (&[u8], usize)| {
+            let crlf = line.ends_with(b"\n").then(|| line.ends_with(b"\r\n"));
+            let end = line.len() - crlf.map_or(0, |crlf| 1 + usize::from(crlf));
+            Line { text: line[..end].into(), number, crlf }
+        };
+        let lines: Vec<_> = body.lines_with_terminator().zip(1..).map(read).collect();
+        let count = |crlf| lines.iter().filter(|line| line.crlf == Some(crlf)).count();
+        Self { mostly_crlf: count(true) > count(false), byte_order_mark: body.len() < bytes.len(), lines }
+    }
+
+    /// The bytes of a file that holds `lines` and is saved the way that this one was.
+    pub(crate) fn render(&self, lines: &[Line]) -> Vec<u8> {
+        let mut bytes = if self.byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
+        for line in lines {
+            bytes.extend_from_slice(&line.text);
+            bytes.extend_from_slice(if line.crlf.unwrap_or(self.mostly_crlf) { b"\r\n" } else { b"\n" });
+        }
+        bytes
+    }
+}
+
+/// Removes the blank lines at the end.
+pub(crate) fn trim_end(lines: &mut Vec<Line>) {
+    while lines.pop_if(|line| line.is_blank()).is_some() {}
+}
+
+/// Ends `lines`, unless there are none, with a blank line.
+pub(crate) fn end_paragraph(lines: &mut Vec<Line>) {
+    if lines.last().is_some_and(|line| !line.is_blank()) {
+        lines.push(Line::new(""));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn old_lines_keep_their_ends_and_new_lines_get_the_usual_one() {
+        let mut document = Document::parse(b"\xef\xbb\xbfa\r\n\xff\nc\r\nd");
+        document.lines.push(Line::new("e"));
+        assert_eq!(
+            document.render(&document.lines).as_bstr(),
+            b"\xef\xbb\xbfa\r\n\xff\nc\r\nd\r\ne\r\n".as_bstr()
+        );
+    }
+}

@@ -1,0 +1,234 @@
+//! What each style writes.
+
+use crate::{NOTE, Suite};
+
+#[test]
+fn mca_shares_equal_paragraphs_and_equal_lines() {
+    let head = "\
+# RUN: llvm-mca %S/slow | FileCheck %s --check-prefixes=ALL,SLOW
+# RUN: llvm-mca %S/quick | FileCheck %s --check-prefixes=ALL,QUICK
+nop
+";
+    let slow = "Runs: 1\nTime: 9\n\nSlow only\n\nLegend\n x\n";
+    let quick = "Runs: 1\nTime: 2\n\nLegend\n x\n";
+    let checks = "
+# ALL:        Runs: 1
+
+# QUICK-NEXT: Time: 2
+# SLOW-NEXT:  Time: 9
+
+# SLOW:       Slow only
+
+# ALL:        Legend
+# ALL-NEXT:    x
+";
+    Suite::new(&[("a.test", head), ("slow", slow), ("quick", quick)])
+        .check("", &format!("# {NOTE} utils/update_mca_test_checks.py\n{head}{checks}"));
+}
+
+#[test]
+fn analyze_takes_the_first_prefix_that_fits_each_function() {
+    let runs = "\
+; RUN: opt -passes='print<cost-model>' %S/old | FileCheck %s --check-prefixes=ALL,OLD
+; RUN: opt -passes='print<cost-model>' %S/new | FileCheck %s --check-prefixes=ALL,NEW
+";
+    let printed = |cost| {
+        let heading = "Printing analysis 'Cost Model Analysis' for function";
+        format!("{heading} 'same':\ncost 0 for:   ret\n{heading} 'other':\ncost {cost} for:   ret\n")
+    };
+    let test =
+        format!("{runs}define void @same() {{\n    ret\n}}\ndefine void @other() {{\n; Why.\n\n  ret\n}}\n");
+    let functions = "\
+define void @same() {
+; ALL-LABEL: 'same'
+; ALL-NEXT:  cost 0 for: ret
+;
+  ret
+}
+define void @other() {
+; Why.
+; OLD-LABEL: 'other'
+; OLD-NEXT:  cost 4 for: ret
+;
+; NEW-LABEL: 'other'
+; NEW-NEXT:  cost 1 for: ret
+;
+  ret
+}
+";
+    Suite::new(&[("a.test", &test), ("old", &printed(4)), ("new", &printed(1))]).check(
+        "",
+        &format!("; {NOTE} utils/update_analyze_test_checks.py UTC_ARGS: --version 6\n{runs}{functions}"),
+    );
+}
+
+#[track_caller]
+fn check_llc(triple: &str, assembly: &str, checks: &str) {
+    let head = format!("; RUN: llc -mtriple={triple} %S/out | FileCheck %s\ndefine void @f() {{\n");
+    let note = format!("; {NOTE} utils/update_llc_test_checks.py UTC_ARGS: --version 6");
+    Suite::new(&[("a.test", &format!("{head}}}\n")), ("out", &format!("\n\t.text\n{assembly}"))])
+        .check("", &format!("{note}\n{head}; CHECK-LABEL: f:\n{checks}}}\n"));
+}
+
+#[test]
+fn llc_hides_what_is_incidental_in_x86() {
+    let assembly = "\
+f:      # @f
+\t.cfi_startproc
+# %bb.0:
+\tmovq\t%r8, -24(%rbp)    # 8-byte Spill
+\taddl\t40(%rsp), %r9d
+\tmulps\t.LCPI3_1(%rip), %xmm7
+\tpshufd\t$5, %xmm7, %xmm6  # xmm6 = xmm7[1,1,0,0]
+.Lfunc_end0:
+\t.size\tf, 9
+";
+    let checks = r"; CHECK:       # %bb.0:
+; CHECK-NEXT:    movq %r8, {{[-0-9]+}}(%r{{[sb]}}p) # 8-byte Spill
+; CHECK-NEXT:    addl {{[0-9]+}}(%rsp), %r9d
+; CHECK-NEXT:    mulps {{\.?LCPI[0-9]+_[0-9]+}}(%rip), %xmm7
+; CHECK-NEXT:    pshufd {{.*#+}} xmm6 = xmm7[1,1,0,0]
+";
+    check_llc("x86_64", assembly, checks);
+}
+
+#[test]
+fn llc_finds_the_functions_of_other_targets() {
+    for (triple, label, block, end) in [
+        ("aarch64", "f:   // @f\n\t.cfi_startproc", "//", ".Lfunc_end0:"),
+        ("arm64-apple-macosx", "_f:   ; @f\n\t.cfi_startproc", ";", "\t.cfi_endproc"),
+        ("thumbv7m-none-eabi", "f:\n\t.fnstart", "@", ".Lfunc_end0:"),
+        ("armv7-apple-ios", "_f:", "@", "    @ -- End function"),
+        ("riscv64", "f:   # @f\n\t.cfi_startproc", "#", ".Lfunc_end0:"),
+    ] {
+        let checks = format!("; CHECK:       {block} %bb.0:\n; CHECK-NEXT:    j 7\n");
+        check_llc(triple, &format!("{label}\n{block} %bb.0:\n\tj\t7\n{end}\n"), &checks);
+    }
+}
+
+const MODULE: &str = "\
+@limit = global i8 7
+
+define i8 @f(i8 %n) {
+start:
+  %0 = load i8, ptr @limit, !range !0
+  br label %done
+
+done:      ; preds = %start
+  %sum.1 = add i8 %0, %n
+  ret i8 %sum.1
+}
+
+!0 = !{i8 0, i8 9}
+";
+const OPT_RUN: &str = "; RUN: opt %S/out | FileCheck %s\n";
+
+#[test]
+fn opt_captures_values_blocks_and_metadata() {
+    let checks = "\
+;.
+; CHECK: @limit = global i8 7
+;.
+define i8 @f(i8 %n) {
+; CHECK-LABEL: define i8 @f(
+; CHECK-SAME: i8 [[N:%.*]]) {
+; CHECK-NEXT:  [[START:.*:]]
+; CHECK-NEXT:    [[TMP0:%.*]] = load i8, ptr @limit, !range [[RNG0:![0-9]+]]
+; CHECK-NEXT:    br label %[[DONE:.*]]
+; CHECK:       [[DONE]]:
+; CHECK-NEXT:    [[SUM_1:%.*]] = add i8 [[TMP0]], [[N]]
+; CHECK-NEXT:    ret i8 [[SUM_1]]
+;
+}
+;.
+; CHECK: [[RNG0]] = !{i8 0, i8 9}
+;.
+";
+    let note = format!("; {NOTE} utils/update_test_checks.py UTC_ARGS: --check-globals all --version 6");
+    Suite::new(&[("a.test", &format!("{OPT_RUN}define i8 @f(i8 %n) {{\n}}\n")), ("out", MODULE)])
+        .check("--check-globals=all", &format!("{note}\n{OPT_RUN}{checks}"));
+}
+
+#[test]
+fn opt_keeps_the_names_of_variables_when_values_are_renumbered() {
+    let test = |checks: &str| {
+        format!(
+            "; {NOTE} utils/update_test_checks.py\n{OPT_RUN}define i8 @f() {{\n; CHECK-LABEL: @f(\n{checks};\n}}\n"
+        )
+    };
+    let old = "; CHECK-NEXT:    [[TMP1:%.*]] = call i8 @g()\n; CHECK-NEXT:    ret i8 [[TMP1]]\n";
+    let module = "define i8 @f() {\n  %1 = alloca i8\n  %2 = call i8 @g()\n  ret i8 %2\n}\n";
+    Suite::new(&[("a.test", &test(old)), ("out", module)])
+        .check("", &test(&format!("; CHECK-NEXT:    [[TMP2:%.*]] = alloca i8\n{old}")));
+}
+
+#[test]
+fn filters_choose_the_lines_and_stay_in_the_note() {
+    let note =
+        format!(r#"; {NOTE} utils/update_test_checks.py UTC_ARGS: -p --filter-out "ret" --filter "i8""#);
+    let checks = "; CHECK-LABEL: @f(\n; CHECK:    %0 = load i8, ptr @limit, !range !0\n; CHECK:    %sum.1 = add i8 %0, %n\n;\n";
+    Suite::new(&[("a.test", &format!("{OPT_RUN}define i8 @f() {{\n}}\n")), ("out", MODULE)]).check(
+        "--filter-out ret --filter i8 -p --version 1",
+        &format!("{note}\n{OPT_RUN}define i8 @f() {{\n{checks}}}\n"),
+    );
+}
+
+#[test]
+fn functions_that_only_the_output_has_are_checked_at_the_end() {
+    let note = format!("; {NOTE} utils/update_test_checks.py UTC_ARGS: --include-generated-funcs");
+    let module = "define void @f() {\n  ret void\n}\n\ndefine void @f.cold() {\n  unreachable\n}\n";
+    let checks = "; CHECK-LABEL: @f(\n; CHECK-NEXT:    ret void\n;\n;\n; CHECK-LABEL: @f.cold(\n; CHECK-NEXT:    unreachable\n;\n";
+    let test = format!("{note}\n{OPT_RUN}define void @f() {{\n}}\n");
+    Suite::new(&[("a.test", &test), ("out", module)]).check("", &format!("{test}{checks}"));
+}
+
+#[test]
+fn sched_takes_the_widest_prefix_for_each_function() {
+    let runs = "\
+# RUN: backlit-analyzer sched %S/x | FileCheck %s --check-prefixes=X,BOTH
+# RUN: backlit-analyzer sched %S/y | FileCheck %s --check-prefixes=Y,BOTH
+";
+    let printed = |comment| format!("f:\n\tstc   # sched: [1:0.25]\n\n\t.p2align 4\ng:\n\tcmc{comment}\n");
+    let checked = "\
+f:
+\tstc
+
+# BOTH-LABEL: f:
+# BOTH-NEXT:  stc # sched: [1:0.25]
+
+\t.p2align 4
+g:
+\tcmc
+
+# X-LABEL: g:
+# X-NEXT:  cmc # sched: [2:1.00]
+
+# Y-LABEL: g:
+# Y-NEXT:  cmc{{$}}
+";
+    let test = format!("{runs}\nf:\n\tstc\n\n\t.p2align 4\ng:\n\tcmc\n");
+    Suite::new(&[("a.test", &test), ("x", &printed(" # sched: [2:1.00]")), ("y", &printed(""))])
+        .check("", &format!("# {NOTE} update_checks --style=sched\n{runs}\n{checked}"));
+}
+
+#[test]
+fn lines_checks_any_output_and_keeps_it_text() {
+    let runs = "// RUN: echo %s %t > %t\n// RUN: cat %S/out %t | FileCheck %s\n";
+    let checks = r"
+// CHECK:       m{{\[\[}}0]] = {{\{\{}}1}}
+// CHECK-EMPTY:
+// CHECK-NEXT:    RUN{{:}} false
+// CHECK-NEXT:  {{.*}}/a.test {{.*}}/a.test.tmp
+";
+    Suite::new(&[("a.test", runs), ("out", "\nm[[0]] = {{1}}\n\n  RUN: false\n")])
+        .check("--style=lines", &format!("// {NOTE} update_checks --style=lines\n{runs}{checks}"));
+}
+
+#[test]
+fn checks_go_into_the_part_that_split_file_makes_a_check_file() {
+    let runs =
+        "# RUN: split-file %s %t\n# RUN: echo 1 | FileCheck %t/one\n# RUN: echo 2 | FileCheck %t/two\n";
+    let parts = "#--- one\nfirst\n\n# CHECK: 1\n#--- two\n# CHECK: 2\n";
+    Suite::new(&[("a.test", &format!("{runs}#--- one\nfirst\n#--- two\n"))])
+        .check("--style=lines", &format!("# {NOTE} update_checks --style=lines\n{runs}{parts}"));
+}
