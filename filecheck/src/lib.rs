@@ -20,3 +20,10 @@ mod verify;
 pub use checks::{Directive, Kind, directives};
 pub use command::{Invocation, invocation, run};
 pub use options::Options;
+
+/// Settings for a property test that runs the same `cases` every time.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() }
+}

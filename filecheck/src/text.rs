@@ -21,33 +21,33 @@ pub(crate) fn canonicalize(text: &mut Vec<u8>, keep_blanks: bool) {
     }
 }
 
-/// Works a block at a time, since most blocks need no change and the compiler vectorizes the test.
+/// Works in place on eight bytes at a time, since this is most of the work for a short call.
 fn collapse_blanks(text: &mut Vec<u8>) {
-    const BLOCK: usize = 16;
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    const LOW_BITS: u64 = 0x7f * EACH_BYTE;
     for byte in text.iter_mut() {
         *byte = if *byte == b'\t' { b' ' } else { *byte };
     }
-    let (mut kept, mut at) = (0, 0);
-    // Of each run of spaces, the last is kept.
-    while let Some(&block) = text[at..].first_chunk::<{ BLOCK + 1 }>() {
-        let is_spare = |index: usize| (block[index] == b' ') & (block[index + 1] == b' ');
-        let out = &mut text[kept..kept + BLOCK];
-        if (0..BLOCK).fold(false, |any, index| any | is_spare(index)) {
-            let mut length = 0;
-            for (index, &byte) in block[..BLOCK].iter().enumerate() {
-                out[length % BLOCK] = byte;
-                length += usize::from(!is_spare(index));
-            }
-            kept += length;
-        } else {
-            out.copy_from_slice(&block[..BLOCK]);
-            kept += BLOCK;
+    let (mut kept, mut at, mut follows_space) = (0, 0, 0);
+    while let Some(&bytes) = text[at..].first_chunk() {
+        let mut word = u64::from_le_bytes(bytes);
+        let other = word ^ (u64::from(b' ') * EACH_BYTE);
+        // The lowest bit of each byte that is a space, and then of each that also follows one.
+        let spaces = !(((other & LOW_BITS) + LOW_BITS) | other | LOW_BITS) >> 7;
+        let mut spare = spaces & (spaces << 8 | follows_space);
+        let mut length = 8;
+        while spare != 0 {
+            let below = (spare - 1) & !spare;
+            word = (word & below) | (word >> 8 & !below);
+            spare = (spare & (spare - 1)) >> 8;
+            length -= 1;
         }
-        at += BLOCK;
+        text[kept..kept + 8].copy_from_slice(&word.to_le_bytes());
+        (kept, at, follows_space) = (kept + length, at + 8, spaces >> 56);
     }
     for at in at..text.len() {
         text[kept] = text[at];
-        kept += usize::from(!text[at..].starts_with(b"  "));
+        kept += usize::from(text[kept] != b' ' || !text[..kept].ends_with(b" "));
     }
     text.truncate(kept);
 }
@@ -134,5 +134,25 @@ impl Lines {
     pub(crate) fn span(&self, line: usize) -> Range<usize> {
         let start = |line| self.starts.get(line).copied().unwrap_or(self.length);
         start(line)..start(line + 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn blanks_collapse_wherever_words_divide_them(text in "[a!\u{a0} \t\r\n]{0,40}") {
+            let mut expected = text.replace("\r\n", "\n").replace('\t', " ").into_bytes();
+            expected.dedup_by(|next, last| *next == b' ' && *last == b' ');
+            let mut actual = text.into_bytes();
+            super::canonicalize(&mut actual, false);
+            prop_assert_eq!(actual, expected);
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! Proof that the matchers agree with each other, and that each is bounded.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -96,12 +95,7 @@ fn by_trying_all(text: &str, input: &[u8]) -> Option<Range<usize>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 6000,
-        rng_seed: RngSeed::Fixed(22),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(20_000))]
 
     #[test]
     fn a_chain_agrees_with_a_regex(parts in parts(), input in input(), ignore_case: bool) {
