@@ -2,12 +2,14 @@
 //!
 //! A call goes through `command` (flags and files), `checks` (the directives, read into pieces),
 //! `verify` (the search, which yields events) and `report` (LLVM's messages for those events).
+//! `diff` gives the view that carries on after a mismatch.
 //! `regex` and `numeric` know nothing of directives, and only `command` does any I/O.
 //!
 //! This crate is internal to backlit, and its interface may change in any release.
 
 mod checks;
 mod command;
+mod diff;
 mod numeric;
 mod options;
 mod problem;
@@ -18,7 +20,8 @@ mod variables;
 mod verify;
 
 pub use checks::{Directive, Kind, directives};
-pub use command::{Invocation, invocation, run};
+pub use command::{Invocation, invocation, run, run_explained};
+pub use diff::{Aligned, Fate, align};
 pub use options::Options;
 
 /// Settings for a property test that runs the same `cases` every time.

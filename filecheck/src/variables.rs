@@ -83,6 +83,8 @@ pub(crate) fn undefined(name: &[u8]) -> Problem<'_> {
 struct Slot<'a> {
     string: Option<&'a [u8]>,
     number: Option<BigInt>,
+    /// Its definition did not match, and the diff goes on without it.
+    is_lost: bool,
 }
 
 /// The current values.
@@ -110,6 +112,14 @@ impl<'a> Values<'a> {
         self.slot(variable).number = Some(value);
     }
 
+    pub(crate) fn lose(&mut self, variable: Variable) {
+        *self.slot(variable) = Slot { is_lost: true, ..Slot::default() };
+    }
+
+    pub(crate) fn is_lost(&self, variable: Variable) -> bool {
+        self.slots.get(variable.0 as usize).is_some_and(|slot| slot.is_lost)
+    }
+
     /// Forgets the variables whose names do not start with `$`.
     pub(crate) fn end_scope(&mut self, names: &Names<'_>) {
         for variable in self.assigned.drain(..) {
@@ -119,13 +129,14 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// The slot of a variable that is about to change.
     fn slot(&mut self, variable: Variable) -> &mut Slot<'a> {
         let index = variable.0 as usize;
         if self.slots.len() <= index {
             self.slots.resize(index + 1, Slot::default());
         }
         let slot = &mut self.slots[index];
-        if slot.string.is_none() && slot.number.is_none() {
+        if !std::mem::take(&mut slot.is_lost) && slot.string.is_none() && slot.number.is_none() {
             self.assigned.push(variable);
         }
         slot

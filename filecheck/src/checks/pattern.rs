@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Kind;
 use crate::Options;
-use crate::numeric::{Block, Syntax};
+use crate::numeric::{Block, Expression, Format, Syntax};
 use crate::problem::{Problem, Refusal};
 use crate::regex::{Fragment, SyntaxError};
 use crate::text::{eat, is_blank};
@@ -44,6 +44,27 @@ pub(crate) enum Piece<'a> {
         block: Box<Block<'a>>,
         wildcard: Option<FragmentId>,
     },
+}
+
+impl<'a> Piece<'a> {
+    /// The variable that it defines, with its format if it is a number.
+    pub(crate) fn defines(&self) -> Option<(Variable, Option<Format>)> {
+        match self {
+            Self::Define { variable, .. } => Some((*variable, None)),
+            Self::Number { block, .. } => Some((block.defines?, Some(block.format))),
+            _ => None,
+        }
+    }
+
+    /// The variables whose earlier values it needs, each with the place of its name.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = (Variable, &'a [u8])> {
+        let (string, expression) = match self {
+            Self::Use { variable, name } => (Some((*variable, *name)), None),
+            Self::Number { block, .. } => (None, block.expression.as_ref()),
+            _ => (None, None),
+        };
+        string.into_iter().chain(expression.into_iter().flat_map(Expression::variables))
+    }
 }
 
 /// How a directive is matched.

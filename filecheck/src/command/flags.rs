@@ -59,13 +59,16 @@ pub(super) struct Flags {
     /// Let the matches of a DAG group overlap
     #[arg(long)]
     allow_deprecated_dag_overlap: bool,
+    /// On a mismatch, show every difference between the checks and the input
+    #[arg(long)]
+    pub(super) diff: bool,
     /// Report each match
     #[arg(short = 'v')]
     verbose: bool,
     /// Report each search
     #[arg(long)]
     vv: bool,
-    /// When to print the input with the results marked on it [default: fail]
+    /// When to print the input with the results marked on it [default: fail, or never with --diff]
     #[arg(long, value_name = "WHEN")]
     dump_input: Vec<When>,
     /// Which lines that dump shows [default: error, or all with --dump-input=always]
@@ -137,7 +140,7 @@ impl Flags {
     }
 
     pub(super) fn dump_when(&self) -> When {
-        self.dump_input.iter().copied().max().unwrap_or(When::Fail)
+        self.dump_input.iter().copied().max().unwrap_or(if self.diff { When::Never } else { When::Fail })
     }
 
     pub(super) fn dump_filter(&self) -> Filter {

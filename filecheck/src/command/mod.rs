@@ -4,11 +4,12 @@ mod flags;
 
 use std::path::Path;
 
-use backlit_tool::{Context, Source};
+use backlit_tool::{Context, Explanation, Source};
 
 pub use flags::{Invocation, invocation};
 
 use crate::checks::{Checks, CommandLine};
+use crate::diff::explain;
 use crate::problem::Problem;
 use crate::report::{Dump, Entry, File, Report, write_help};
 use crate::text::canonicalize;
@@ -20,12 +21,21 @@ const MISMATCH: u8 = 1;
 /// The input could not be checked.
 const TROUBLE: u8 = 2;
 
+/// The most failures that the runner shows for one call.
+const MOST_EXPLAINED: usize = 30;
+
 /// Runs FileCheck.
 pub fn run(context: &mut Context<'_>) -> u8 {
-    check(context).err().unwrap_or(0)
+    check(context, None).err().unwrap_or(0)
 }
 
-fn check(context: &mut Context<'_>) -> Result<(), u8> {
+/// Runs FileCheck and, on a mismatch, also returns the view that `--diff` would print.
+pub fn run_explained(context: &mut Context<'_>) -> (u8, Option<Explanation>) {
+    let mut explanation = None;
+    (check(context, Some(&mut explanation)).err().unwrap_or(0), explanation)
+}
+
+fn check(context: &mut Context<'_>, explanation: Option<&mut Option<Explanation>>) -> Result<(), u8> {
     let flags = Flags::read(context)?;
     if flags.dump_when() == When::Help {
         let help = write_help(flags.color(context.terminals.stdout, context));
@@ -38,61 +48,87 @@ fn check(context: &mut Context<'_>) -> Result<(), u8> {
     })?;
     canonicalize(&mut check_file.text, invocation.options.strict_whitespace);
     let command_line = CommandLine::new(&invocation.options);
-    let mut report = Report::new(&check_file, &command_line, flags.color(context.terminals.stderr, context));
+    let report = Report::new(&check_file, &command_line, flags.color(context.terminals.stderr, context));
 
     let mut tolerated = Vec::new();
     let checks = Checks::read(&check_file.text, &command_line, &invocation.options, &mut tolerated);
-    tolerated.iter().for_each(|problem| report.problem(problem));
+    let mut call = Call { flags, invocation: &invocation, report, explanation };
+    tolerated.iter().for_each(|problem| call.report.problem(problem));
     let result = match checks {
-        Ok(checks) => check_input(context, &flags, &invocation, &checks, &mut report),
+        Ok(checks) => call.check_input(&checks, context),
         Err(refusal) => {
-            refusal.problems.iter().for_each(|problem| report.problem(problem));
+            refusal.problems.iter().for_each(|problem| call.report.problem(problem));
             Err(refusal.status)
         }
     };
     // With standard error gone, the exit status is all that is left to say it.
-    let _ = context.stderr.write_all(&report.out);
+    let _ = context.stderr.write_all(&call.report.out);
     result
 }
 
-fn check_input(
-    context: &mut Context<'_>,
-    flags: &Flags,
-    invocation: &Invocation,
-    checks: &Checks<'_>,
-    report: &mut Report<'_>,
-) -> Result<(), u8> {
-    let mut input = read_input(context, flags, invocation).map_err(|complaint| {
-        report.problem(&Problem::without_place(complaint));
-        TROUBLE
-    })?;
-    canonicalize(&mut input.text, invocation.options.strict_whitespace);
-    let Verdict { events, result } = verify(checks, &input.text, flags.detail(), context.cancel);
+/// A call whose check file has been read.
+struct Call<'a> {
+    flags: Flags,
+    invocation: &'a Invocation,
+    report: Report<'a>,
+    /// Where the caller wants an explanation, if it does.
+    explanation: Option<&'a mut Option<Explanation>>,
+}
 
-    let input = File::new(&input);
-    let (when, is_verbose) = (flags.dump_when(), flags.detail() > Detail::Failures);
-    let mut entries = Vec::with_capacity(events.len());
-    for event in events {
-        context.cancel.check().map_err(|_| TROUBLE)?;
-        let entry = Entry::new(event, &checks.patterns, &input.source.text);
-        report.entry(&entry, &input, is_verbose && when == When::Never);
-        entries.push(entry);
+impl Call<'_> {
+    fn check_input(&mut self, checks: &Checks<'_>, context: &mut Context<'_>) -> Result<(), u8> {
+        let mut input = read_input(context, &self.flags, self.invocation).map_err(|complaint| {
+            self.report.problem(&Problem::without_place(complaint));
+            TROUBLE
+        })?;
+        canonicalize(&mut input.text, self.invocation.options.strict_whitespace);
+        let Verdict { events, result } = verify(checks, &input.text, self.flags.detail(), context.cancel);
+
+        let input = File::new(&input);
+        let is_explained = matches!(result, Ok(false)) && self.explain(checks, &input, context);
+        let (when, is_verbose) = (self.flags.dump_when(), self.flags.detail() > Detail::Failures);
+        let mut entries = Vec::new();
+        for event in events.into_iter().take_while(|_| !is_explained || when != When::Never) {
+            context.cancel.check().map_err(|_| TROUBLE)?;
+            let entry = Entry::new(event, &checks.patterns, &input.source.text);
+            if !is_explained {
+                self.report.entry(&entry, &input, is_verbose && when == When::Never);
+            }
+            entries.push(entry);
+        }
+        let holds = result.map_err(|halt| {
+            self.report.problem(&Problem::at(halt.place, halt.cause.to_string()));
+            TROUBLE
+        })?;
+        if when == When::Always || (when == When::Fail && !holds) {
+            let check_name = &self.invocation.check_file.to_string_lossy();
+            let (filter, context) = (self.flags.dump_filter(), self.flags.dump_context());
+            Dump { check_name, filter, context, has_matches: is_verbose }.write(
+                &entries,
+                &input,
+                &mut self.report,
+            );
+        }
+        if holds { Ok(()) } else { Err(MISMATCH) }
     }
-    let holds = result.map_err(|halt| {
-        report.problem(&Problem::at(halt.place, halt.cause.to_string()));
-        TROUBLE
-    })?;
-    if when == When::Always || (when == When::Fail && !holds) {
-        let check_name = &invocation.check_file.to_string_lossy();
-        let dump = Dump {
-            check_name,
-            filter: flags.dump_filter(),
-            context: flags.dump_context(),
-            has_matches: is_verbose,
-        };
-        dump.write(&entries, &input, report);
+
+    /// Explains a mismatch to whoever asked, and says whether that took the place of LLVM's messages.
+    fn explain(&mut self, checks: &Checks<'_>, input: &File<'_>, context: &Context<'_>) -> bool {
+        if !self.flags.diff && self.explanation.is_none() {
+            return false;
+        }
+        let most = if self.flags.diff { usize::MAX } else { MOST_EXPLAINED };
+        let path = context.resolve(&self.invocation.check_file);
+        let explanation = explain(checks, [self.report.check_file(), input], &path, most, context.cancel);
+        let shown = explanation.as_ref().filter(|_| self.flags.diff).map(|explanation| {
+            let view = if self.report.color { &explanation.colored_view } else { &explanation.view };
+            self.report.out.extend_from_slice(view.as_bytes());
+        });
+        if let Some(wanted) = &mut self.explanation {
+            **wanted = explanation;
+        }
+        shown.is_some()
     }
-    if holds { Ok(()) } else { Err(MISMATCH) }
 }
 
 fn read_input(context: &mut Context<'_>, flags: &Flags, invocation: &Invocation) -> Result<Source, String> {

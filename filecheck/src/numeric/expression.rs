@@ -36,6 +36,13 @@ pub(crate) enum Failure<'a> {
 }
 
 impl<'a> Expression<'a> {
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (Variable, &'a [u8])> {
+        self.0.iter().filter_map(|term| match term {
+            Term::Variable(variable, name) => Some((*variable, *name)),
+            _ => None,
+        })
+    }
+
     /// The value, or every reason that there is none, from left to right.
     pub(crate) fn evaluate(&self, values: &Values<'_>) -> Result<BigInt, Vec<Failure<'a>>> {
         let (mut stack, mut failures) = (Vec::new(), Vec::new());

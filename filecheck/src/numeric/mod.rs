@@ -16,6 +16,7 @@ use parse::Parser;
 pub(crate) struct Block<'a> {
     /// What stands between `[[#` and `]]`.
     pub(crate) text: &'a [u8],
+    pub(crate) syntax: Syntax,
     pub(crate) format: Format,
     pub(crate) defines: Option<Variable>,
     /// Without one, any number matches.
@@ -23,7 +24,7 @@ pub(crate) struct Block<'a> {
 }
 
 /// The two spellings of a block.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
     Full,
     /// `[[@LINE+1]]`, which is older and allows one decimal offset.
@@ -64,7 +65,7 @@ impl<'a> Block<'a> {
         }
         let format = format.unwrap_or(Format::unsigned(precision));
         let defines = name.map(|name| defined_variable(name, format, names)).transpose()?;
-        Ok(Self { text, format, defines, expression })
+        Ok(Self { text, syntax, format, defines, expression })
     }
 }
 

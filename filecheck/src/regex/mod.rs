@@ -110,6 +110,11 @@ impl Regex {
         Ok(Some(Self { scanner: Scanner::new(&regular)?, sweeper: Sweeper::new(regular), back_references }))
     }
 
+    /// Where the matches from `start` end. A back-reference matches whatever its group could.
+    pub(crate) fn ends(&mut self, input: &[u8], start: usize, cancel: &Cancel) -> Result<Vec<usize>, Stop> {
+        self.sweeper.ends(input, start, cancel)
+    }
+
     /// The leftmost-longest match, followed by its groups if `with_groups` is set. Only the groups
     /// outside all choices and repetitions are meaningful.
     pub(crate) fn find(

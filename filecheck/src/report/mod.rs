@@ -36,7 +36,7 @@ impl<'a> File<'a> {
 /// The text for standard error, under construction.
 pub(crate) struct Report<'a> {
     pub(crate) out: Vec<u8>,
-    color: bool,
+    pub(crate) color: bool,
     /// The check file, the definitions, and then each implicit NOT.
     files: Vec<File<'a>>,
 }
@@ -45,6 +45,10 @@ impl<'a> Report<'a> {
     pub(crate) fn new(check_file: &'a Source, command_line: &'a CommandLine, color: bool) -> Self {
         let sources = [check_file, &command_line.defines].into_iter().chain(&command_line.implicit_nots);
         Self { out: Vec::new(), color, files: sources.map(File::new).collect() }
+    }
+
+    pub(crate) fn check_file(&self) -> &File<'a> {
+        &self.files[0]
     }
 
     pub(crate) fn problem(&mut self, problem: &Problem<'_>) {

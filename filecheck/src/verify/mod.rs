@@ -2,13 +2,15 @@
 
 mod event;
 mod search;
+mod taken;
 
 use std::ops::Range;
 
 use backlit_tool::Cancel;
 
 pub(crate) use event::{Detail, Event, Outcome};
-pub(crate) use search::{Halt, Search, Searcher, spell};
+pub(crate) use search::{Capture, Halt, Search, Searcher, spell};
+pub(crate) use taken::Taken;
 
 use crate::checks::{Check, Checks, Kind, Piece, Shape};
 use crate::text::line_breaks;
@@ -155,32 +157,22 @@ impl<'a> Verifier<'a> {
 
     /// Gives each DAG its first match that overlaps no earlier one, and returns the span of them all.
     fn unordered(&mut self, group: &'a [Check<'a>], within: Range<usize>) -> Result<Range<usize>, Break<'a>> {
-        let mut taken: Vec<Range<usize>> = Vec::with_capacity(group.len());
+        let mut taken = Taken::new(self.checks.options.allow_dag_overlap);
         for check in group {
-            let (mut from, mut place) = (within.start, 0);
-            let span = loop {
-                let span = self.require(check, 1, from..within.end)?;
-                if self.checks.options.allow_dag_overlap {
-                    break span;
-                }
-                place += taken[place..].partition_point(|earlier| earlier.end <= span.start);
-                let Some(earlier) = taken.get(place).filter(|earlier| earlier.start < span.end) else {
-                    break span;
-                };
+            taken.rewind();
+            let mut span = self.require(check, 1, within.clone())?;
+            while let Err(earlier) = taken.claim(&span) {
+                let rest = earlier.end..within.end;
                 if self.detail == Detail::Searches {
-                    self.record(check, 1, Outcome::Overlaps(earlier.clone()), span);
+                    self.record(check, 1, Outcome::Overlaps(earlier), span);
                 }
-                (from, place) = (earlier.end, place + 1);
-            };
-            if self.detail >= Detail::Matches {
-                self.record(check, 1, Outcome::Found, span.clone());
+                span = self.require(check, 1, rest)?;
             }
-            taken.insert(place, span);
+            if self.detail >= Detail::Matches {
+                self.record(check, 1, Outcome::Found, span);
+            }
         }
-        Ok(taken
-            .into_iter()
-            .reduce(|all, span| all.start.min(span.start)..all.end.max(span.end))
-            .unwrap_or(within))
+        Ok(taken.extent().unwrap_or(within))
     }
 
     fn require(

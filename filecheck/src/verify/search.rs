@@ -117,6 +117,11 @@ impl<'a> Searcher<'a> {
         }
     }
 
+    /// Whether the piece depends on a definition that did not match, so that it can be anything.
+    pub(crate) fn needs_lost_value(&self, piece: &Piece<'a>) -> bool {
+        piece.uses().any(|(variable, _)| self.values.is_lost(variable))
+    }
+
     fn number(&self, block: &Block<'a>) -> Option<Result<Vec<u8>, Vec<Problem<'a>>>> {
         let value = block.expression.as_ref()?.evaluate(&self.values);
         let text = value.and_then(|value| block.format.write(&value).ok_or_else(|| vec![Failure::Overflow]));
@@ -135,7 +140,7 @@ impl<'a> Searcher<'a> {
             self.chain.push_text(check.text);
         }
         for piece in self.patterns.pieces(&check.shape) {
-            let defines = defined_by(piece);
+            let defines = piece.defines();
             let start = if defines.is_some() { self.chain.mark() } else { 0 };
             match piece {
                 Piece::Text(text) => self.chain.push_text(text),
@@ -172,6 +177,7 @@ impl<'a> Searcher<'a> {
         let mut problems = Vec::new();
         let (expression, captures) = spell(check, self.patterns, |piece, out| match self.filling(piece) {
             Some(Ok(text)) => escape(&text, out),
+            Some(Err(_)) if self.needs_lost_value(piece) => out.extend_from_slice(b".*"),
             Some(Err(lacking)) => problems.extend(lacking),
             None => {}
         });
@@ -201,15 +207,6 @@ impl<'a> Searcher<'a> {
     }
 }
 
-/// The variable that a piece defines, with its format if it is a number.
-fn defined_by(piece: &Piece<'_>) -> Option<(Variable, Option<Format>)> {
-    match piece {
-        Piece::Define { variable, .. } => Some((*variable, None)),
-        Piece::Number { block, .. } => Some((block.defines?, Some(block.format))),
-        _ => None,
-    }
-}
-
 /// Pastes a pattern's pieces into one expression, exactly as LLVM does, with `fill` writing the
 /// values. Each definition comes back with the number of its group for a span.
 pub(crate) fn spell<'a>(
@@ -222,7 +219,7 @@ pub(crate) fn spell<'a>(
         escape(check.text, &mut out);
     }
     for piece in patterns.pieces(&check.shape) {
-        let defines = defined_by(piece);
+        let defines = piece.defines();
         let is_group = defines.is_some() || matches!(piece, Piece::Regex { is_group: true, .. });
         if is_group {
             out.push(b'(');

@@ -8,6 +8,7 @@
 
 mod context;
 mod error;
+mod explanation;
 mod flags;
 mod model;
 mod process;
@@ -16,6 +17,7 @@ mod spelling;
 
 pub use context::{Cancel, Context, Environment, Terminals, Tool};
 pub use error::Error;
+pub use explanation::{Explanation, FailedLine};
 pub use flags::{parse_llvm_flags, split_words};
 pub use model::{Base, MODEL_VARIABLE, Model};
 pub use process::{Captured, run_as_process, run_captured};

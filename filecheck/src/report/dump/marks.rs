@@ -57,24 +57,26 @@ pub(super) fn marks(entries: &[Entry<'_>], input: &File<'_>, report: &Report<'_>
     for entry in entries {
         let (event, label) = (&entry.event, label(entry.event.check, report));
         let (lead, color, headline) = style(&event.outcome);
-        let mut add = |span: Range<usize>, lead, color, note| {
+        let mut add = |span: Range<usize>, lead, color, note, is_result: bool| {
             by_check.entry(event.check.text.as_ptr()).or_default().push(marks.len());
             let (is_error, is_good_match) =
                 ([RED, MAGENTA].contains(&color), matches!(event.outcome, Outcome::Found));
             let (start, end) = (position(span.start), position(span.end));
+            // A note with no extent gets no marker, which would seem to say where a value matched.
+            let lead = if start == end && !is_result { b' ' } else { lead };
             marks.push(Mark { label: label.clone(), lead, color, note, is_error, is_good_match, start, end });
         };
-        add(event.span.clone(), lead, color, headline.into());
+        add(event.span.clone(), lead, color, headline.into(), true);
         if let Outcome::Unresolved(problems) = &event.outcome {
             for problem in problems {
-                add(event.span.start..event.span.start, b' ', color, problem.message.clone());
+                add(event.span.start..event.span.start, lead, color, problem.message.clone(), false);
             }
         }
         for (span, note) in entry.notes() {
-            add(span.clone(), if span.is_empty() { b' ' } else { lead }, color, note);
+            add(span, lead, color, note, false);
         }
         if let Some(at) = entry.intended {
-            add(at..at, b'?', MAGENTA, "possible intended match".into());
+            add(at..at, b'?', MAGENTA, "possible intended match".into(), true);
         }
     }
     for indices in by_check.into_values().filter(|indices| indices.len() > 1) {
@@ -105,7 +107,7 @@ fn label(check: &Check<'_>, report: &Report<'_>) -> String {
         (_, kind) => kind.suffix()[1..].to_ascii_lowercase(),
     };
     match report.locate(check.text) {
-        (0, at) => format!("{kind}:{}", report.files[0].lines().containing(at) + 1),
+        (0, at) => format!("{kind}:{}", report.check_file().lines().containing(at) + 1),
         (file, _) => format!("{kind}:imp{}", file - 1),
     }
 }

@@ -1,16 +1,32 @@
 //! Generators of calls. Small alphabets make matches likely, and token soups reach the error paths.
 
+use std::io;
 use std::ops::Range;
+use std::path::Path;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
+pub(crate) const PROGRAM: &str = "FileCheck-22";
+
+/// In the two texts each character stands for one byte, so that they can hold any.
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
-    pub(crate) check: String,
-    pub(crate) input: String,
-    pub(crate) flags: Vec<String>,
+    check: String,
+    input: String,
+    flags: Vec<String>,
+}
+
+impl Case {
+    /// Saves the check file in `folder`, and gives the command and its input.
+    pub(crate) fn prepare(&self, folder: &Path) -> io::Result<(Vec<&str>, Vec<u8>)> {
+        let bytes = |text: &str| text.chars().map(|byte| byte as u8).collect::<Vec<_>>();
+        std::fs::write(folder.join("check"), bytes(&self.check))?;
+        let command =
+            [PROGRAM, "check", "--allow-empty"].into_iter().chain(self.flags.iter().map(String::as_str));
+        Ok((command.collect(), bytes(&self.input)))
+    }
 }
 
 type Generator = fn() -> BoxedStrategy<Case>;
@@ -79,7 +95,10 @@ fn expression() -> BoxedStrategy<String> {
             filled("@|@", [inner.clone(), inner]),
         ]
     });
-    nested.boxed()
+    // LLVM passes no more anchors at one place than the expression spells out.
+    let counts_an_anchor =
+        |text: &String| text.contains("){") && text.replace("[^", "").contains(['^', '$', '<']);
+    nested.prop_filter("LLVM miscounts anchors", move |text| !counts_an_anchor(text)).boxed()
 }
 
 fn expressions() -> BoxedStrategy<Case> {

@@ -1,0 +1,27 @@
+//! A tool's account of its own failure, handed to the runner beside its output.
+//!
+//! It does not travel on standard error, since tests check that stream too.
+
+use std::path::PathBuf;
+
+/// Why a tool failed, for a person.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    /// The lines to print.
+    pub view: String,
+    /// The same for a terminal.
+    pub colored_view: String,
+    /// The lines of the test that are at fault.
+    pub failures: Vec<FailedLine>,
+}
+
+/// A line of a test that failed, as CI can annotate it.
+#[derive(Clone, Debug)]
+pub struct FailedLine {
+    /// The absolute path of the file.
+    pub path: PathBuf,
+    /// The line's number, from 1.
+    pub line: usize,
+    /// What is wrong there, in one or more lines of plain text.
+    pub message: String,
+}
