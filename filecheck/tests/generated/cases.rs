@@ -83,10 +83,12 @@ fn calls(
     (check, input, flags).prop_map(|(check, input, flags)| Case { check, input, flags }).boxed()
 }
 
+/// Every anchor stands beside a letter, since LLVM can miscount several anchors at one place.
 fn expression() -> BoxedStrategy<String> {
     let atom = word(&["a", "a", "b", "B", ".", "[ab]", "[^a]", "[[:space:]]", "\u{e9}"]);
     let count = || word(&["", "", "", "*", "+", "?", "{2}()", "{1,3}()", "{0,2}()", "{2,}()"]);
-    let link = prop_oneof![12 => filled("@@", [atom, count()]), 1 => word(&["^", "$", "[[:<:]]"])];
+    let anchored = word(&["^a", "b$", "[[:<:]]a", "b[[:>:]]."]);
+    let link = prop_oneof![8 => filled("@@", [atom, count()]), 1 => anchored];
     let nested = joined(link, 1..3).prop_recursive(2, 6, 2, move |inner| {
         prop_oneof![
             filled("(@|@)@", [inner.clone(), inner.clone(), count()]),
@@ -95,15 +97,12 @@ fn expression() -> BoxedStrategy<String> {
             filled("@|@", [inner.clone(), inner]),
         ]
     });
-    // LLVM passes no more anchors at one place than the expression spells out.
-    let counts_an_anchor =
-        |text: &String| text.contains("){") && text.replace("[^", "").contains(['^', '$', '<']);
-    nested.prop_filter("LLVM miscounts anchors", move |text| !counts_an_anchor(text)).boxed()
+    nested.boxed()
 }
 
 fn expressions() -> BoxedStrategy<Case> {
     let piece = prop_oneof![
-        2 => word(&["a", "b", " ", "ab"]),
+        2 => word(&["a", "b", " ", "ab", "{{^}}", "{{$}}", "{{(^|a)}}"]),
         2 => filled("{{@}}", [expression()]),
         3 => filled("[[@:@]]", [word(&["X", "Y"]), expression()]),
         2 => word(&["[[X]]", "[[Y]]"]),
