@@ -45,7 +45,7 @@ class Importer:
 
 
 def main() -> None:
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(0), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(0), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     greeting = json.loads(requests.readline())
     sys.meta_path.insert(0, Importer(greeting.pop("sources")))

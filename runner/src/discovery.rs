@@ -14,7 +14,7 @@ use crate::{SuiteFlags, Test, Toolbox, formats, text};
 
 const NEVER_SEARCHED: [&str; 3] = ["Output", ".svn", ".git"];
 
-/// The tests that `paths` name. Finding none is an error.
+/// The tests that `paths` name, in the order of their names. Finding none is an error.
 pub fn discover(
     paths: &[PathBuf],
     flags: &SuiteFlags,
@@ -76,11 +76,11 @@ pub(crate) fn find_tests(
         warnings: globals.warnings + warnings.len(),
         ..globals
     });
-    if paths.len() > 1 {
-        // Two copies of a test would share one %t.
-        let mut seen = HashSet::new();
-        tests.retain(|test| seen.insert((Arc::as_ptr(&test.suite), test.path.clone())));
-    }
+    tests.sort_by(|a, b| {
+        (&a.suite.name, &a.path, &a.suite.entrance).cmp(&(&b.suite.name, &b.path, &b.suite.entrance))
+    });
+    // Two copies of a test would share one %t.
+    tests.dedup_by(|a, b| Arc::ptr_eq(&a.suite, &b.suite) && a.path == b.path);
     Ok(tests)
 }
 

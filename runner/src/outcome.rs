@@ -18,6 +18,8 @@ pub enum Verdict {
     Pass,
     /// Passed after a retry.
     FlakyPass,
+    /// Passed once `--update-tests` had rewritten it.
+    Fixed,
     /// Failed, as XFAIL said it would.
     XFail,
     /// Could not be run as written.
@@ -53,6 +55,7 @@ impl Verdict {
             Self::Unsupported => ("UNSUPPORTED", "Unsupported"),
             Self::Pass => ("PASS", "Passed"),
             Self::FlakyPass => ("FLAKYPASS", "Passed With Retry"),
+            Self::Fixed => ("FIXED", "Passed After Update"),
             Self::XFail => ("XFAIL", "Expectedly Failed"),
             Self::Unresolved => ("UNRESOLVED", "Unresolved"),
             Self::Timeout => ("TIMEOUT", "Timed Out"),
@@ -131,6 +134,8 @@ pub struct Command {
     pub stdout: Vec<u8>,
     /// The errors that no file or other command took.
     pub stderr: Vec<u8>,
+    /// The folder that it ran in.
+    pub(crate) cwd: PathBuf,
     /// Every word, as the log shows them.
     pub(crate) words: Vec<String>,
     /// For a failed command, the name and the start of each file that its pipeline wrote.
@@ -144,6 +149,11 @@ impl Outcome {
     pub(crate) fn new(verdict: Verdict, heading: impl Into<String>) -> Self {
         let (lines, remarks, cases) = Default::default();
         Self { verdict, lines, remarks, heading: heading.into(), attempts: (1, 1), cases }
+    }
+
+    /// How far the script got.
+    pub(crate) fn progress(&self) -> (usize, usize) {
+        (self.lines.len(), self.lines.last().map_or(0, |line| line.pipelines.len()))
     }
 
     /// The text that `-v` shows.

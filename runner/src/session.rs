@@ -80,6 +80,8 @@ pub(crate) struct Settings {
     pub(crate) valgrind: Vec<String>,
     pub(crate) xfail: Vec<String>,
     pub(crate) xfail_not: Vec<String>,
+    pub(crate) unsupported: Vec<String>,
+    pub(crate) unsupported_not: Vec<String>,
     pub(crate) exclude_xfail: bool,
 }
 

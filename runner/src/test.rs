@@ -77,6 +77,16 @@ impl Test {
         &self.config.features
     }
 
+    /// The flags, such as `-D` and `--model`, that another command needs to see the test as this run does.
+    pub fn suite_flags(&self) -> Vec<String> {
+        self.session().rerun_flags.clone()
+    }
+
+    /// Whether REQUIRES, UNSUPPORTED and the configuration let it run here.
+    pub fn is_supported(&self) -> bool {
+        formats::is_supported(self)
+    }
+
     /// Its RUN lines, substituted and parsed but not run.
     pub fn run_lines(&self) -> Result<Vec<RunLine>, Error> {
         formats::list_run_lines(self).map_err(|problem| problem.into_error(self))
@@ -125,6 +135,11 @@ impl Test {
 
     pub(crate) fn session(&self) -> &Session {
         &self.suite.session
+    }
+
+    /// Whether `names` has its full name or its path in the suite.
+    pub(crate) fn is_among(&self, names: &[String]) -> bool {
+        names.iter().any(|name| *name == self.path || *name == self.name())
     }
 
     /// In seconds, where 0 means none.

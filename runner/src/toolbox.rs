@@ -11,6 +11,17 @@ use crate::{Outcome, Test, builtins, process};
 pub(crate) type SharedTool = Arc<dyn Fn(&mut Context<'_>) -> u8 + Send + Sync>;
 type FailureHook = Arc<dyn Fn(&Test, &Outcome, bool) -> Option<String> + Send + Sync>;
 
+type LintHook = Arc<dyn Fn(&[Test], LintFormat, &mut Context<'_>) -> u8 + Send + Sync>;
+
+/// How `--lint` prints its findings.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LintFormat {
+    /// For people
+    Text,
+    /// For programs
+    Json,
+}
+
 /// When a tool stands in for the program of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Offer {
@@ -38,12 +49,13 @@ pub(crate) struct Entry {
 pub struct Toolbox {
     entries: Vec<Entry>,
     pub(crate) failure_hook: Option<FailureHook>,
+    pub(crate) lint_hook: Option<LintHook>,
 }
 
 impl Toolbox {
     /// The runner's own tools: `not`, `count`, `split-file`, `cat` and `diff`.
     pub fn new() -> Self {
-        let empty = Self { entries: Vec::new(), failure_hook: None };
+        let empty = Self { entries: Vec::new(), failure_hook: None, lint_hook: None };
         builtins::TOOLS
             .into_iter()
             .fold(empty, |toolbox, (name, tool)| toolbox.with(name, Offer::Always, tool))
@@ -70,12 +82,22 @@ impl Toolbox {
     }
 
     /// Sets what `backlit` calls, on a worker thread, for each test that fails. The hook is told whether
-    /// `--update-tests` was given, and returns text to print under the result.
+    /// `--update-tests` was given, and returns text to print under the result. A test that it rewrites
+    /// runs again.
     pub fn on_failure(
         mut self,
         hook: impl Fn(&Test, &Outcome, bool) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
         self.failure_hook = Some(Arc::new(hook));
+        self
+    }
+
+    /// Sets what `backlit --lint` calls with the discovered tests. It returns the exit status.
+    pub fn on_lint(
+        mut self,
+        hook: impl Fn(&[Test], LintFormat, &mut Context<'_>) -> u8 + Send + Sync + 'static,
+    ) -> Self {
+        self.lint_hook = Some(Arc::new(hook));
         self
     }
 

@@ -62,6 +62,9 @@ class LitConfig:
         config.load_from_path(path, self)
         return config
 
+    def run_command_cached(self, cmd: str | list[str], allow_failure: bool = False, **options: Any) -> Any:
+        return util.runCommandCached(self, cmd if isinstance(cmd, str) else tuple(cmd), allow_failure, **options)
+
     def getBashPath(self) -> str:
         return util.which("bash", os.pathsep.join([*self.path, os.environ.get("PATH", "")])) or ""
 

@@ -31,6 +31,7 @@ class TestingConfig:
         self.pipefail = True
         self.standalone_tests = False
         self.parallelism_group: Any = None
+        self.maxIndividualTestTime: int = 0
         self.recursiveExpansionLimit: int | None = None
 
     if TYPE_CHECKING:

@@ -118,7 +118,7 @@ def _export(config: TestingConfig) -> dict[str, object]:
         "unsupported": bool(config.unsupported),
         "pipefail": bool(config.pipefail),
         "retries": getattr(config, "test_retry_attempts", None),
-        "timeout": getattr(config, "maxIndividualTestTime", None),
+        "timeout": config.maxIndividualTestTime or None,
         "parallelism_group": None if group is None or callable(group) else str(group),
         "computes_group": callable(group),
     }

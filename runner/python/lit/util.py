@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+    from typing import Any
 
     from lit.LitConfig import LitConfig
     from lit.TestingConfig import TestingConfig
 
-_TRUTH = {"1": True, "true": True, "on": True, "yes": True, "": False, "0": False, "false": False, "off": False, "no": False}
+_TRUTH = {
+    "1": True,
+    "true": True,
+    "on": True,
+    "yes": True,
+    "": False,
+    "0": False,
+    "false": False,
+    "off": False,
+    "no": False,
+}
 
 
 def pythonize_bool(value: object) -> bool:
@@ -106,6 +118,22 @@ def executeCommand(
         out, err = to_string(late.stdout or ""), to_string(late.stderr or "")
         raise ExecuteCommandTimeoutException(f"Reached timeout of {timeout} seconds", out, err, -9) from None
     return to_string(done.stdout), to_string(done.stderr or ""), done.returncode
+
+
+memoize = functools.lru_cache(maxsize=None)
+
+
+@memoize
+def runCommandCached(lit_config: LitConfig, cmd: str | tuple[str, ...], allow_failure: bool, **options: Any) -> Any:
+    """The command's output, or nothing if it may fail and does."""
+    import subprocess
+
+    try:
+        return subprocess.run(cmd, capture_output=True, check=True, **options).stdout
+    except (OSError, subprocess.CalledProcessError) as cause:
+        if not allow_failure:
+            lit_config.fatal(f"Failed to run {cmd}: {cause}\n{to_string(getattr(cause, 'stderr', ''))}")
+        return None
 
 
 def killProcessAndChildrenIsSupported() -> tuple[bool, str]:

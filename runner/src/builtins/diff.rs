@@ -12,6 +12,8 @@ use similar::{Algorithm, DiffOp, DiffTag};
 use super::Options;
 use crate::pattern::Pattern;
 
+pub(crate) const DIFF_FLAGS: &str = "wbuI:U:r";
+
 /// After this, a diff that is correct but not minimal will do.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -33,7 +35,7 @@ pub(super) fn run(context: &mut Context<'_>) -> u8 {
 }
 
 fn compare(context: &mut Context<'_>) -> Result<Vec<u8>, String> {
-    let options = Options::read(context.args, "wbuI:U:r", &["strip-trailing-cr"]);
+    let options = Options::read(context.args, DIFF_FLAGS, &["strip-trailing-cr"]);
     let options = options.map_err(|cause| format!("Unsupported: 'diff': {cause}"))?;
     let count = options.value("U").unwrap_or("3");
     let context_lines =

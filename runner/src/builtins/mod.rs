@@ -11,7 +11,9 @@ use std::os::unix::process::ExitStatusExt;
 use backlit_tool::{Context, Environment, Error, Tool};
 
 pub(crate) use cat::cat_as_lit;
+pub(crate) use diff::DIFF_FLAGS;
 pub(crate) use options::Options;
+pub(crate) use split_file::find_part;
 
 pub(crate) const TOOLS: [(&str, Tool); 5] =
     [("not", not), ("count", count), ("split-file", split_file::run), ("cat", cat::cat), ("diff", diff::run)];

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use backlit_tool::{Context, Error, Source, parse_llvm_flags};
+use backlit_tool::{Context, Error, parse_llvm_flags};
 
 /// Write each part of FILE that starts with a line such as `#--- name` or `//--- name` to DIRECTORY/name
 #[derive(clap::Parser)]
@@ -25,7 +26,7 @@ struct Part<'a> {
     name: &'a [u8],
     /// The number of the separator's line.
     line: usize,
-    text: Vec<u8>,
+    span: Range<usize>,
 }
 
 pub(super) fn run(context: &mut Context<'_>) -> u8 {
@@ -51,7 +52,7 @@ fn split(flags: &Flags, context: &mut Context<'_>) -> Result<u8, Error> {
     if directory.is_file() {
         fs::remove_file(&directory).map_err(|cause| Error::io("replace", &directory, &cause))?;
     }
-    let (parts, complaints) = find_parts(&source);
+    let (parts, complaints) = find_parts(&source.text, &source.name);
     if !complaints.is_empty() {
         context.stderr.write_all(complaints.as_bytes())?;
         return Ok(1);
@@ -67,20 +68,28 @@ fn split(flags: &Flags, context: &mut Context<'_>) -> Result<u8, Error> {
         let written = path
             .parent()
             .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&path, [padding, part.text].concat()));
+            .and_then(|()| fs::write(&path, [&padding, &source.text[part.span]].concat()));
         written.map_err(|cause| Error::io("write", &path, &cause))?;
     }
     Ok(0)
 }
 
-fn find_parts(source: &Source) -> (Vec<Part<'_>>, String) {
+/// Where the part called `name` is in `source`.
+pub(crate) fn find_part(source: &[u8], name: &Path) -> Option<Range<usize>> {
+    let (parts, _) = find_parts(source, "");
+    parts.into_iter().find(|part| Path::new(OsStr::from_bytes(part.name)) == name).map(|part| part.span)
+}
+
+fn find_parts<'a>(source: &'a [u8], file: &str) -> (Vec<Part<'a>>, String) {
+    let mut end = 0;
     let (mut parts, mut names, mut complaints) = (Vec::<Part<'_>>::new(), HashSet::new(), String::new());
-    for (text, line) in source.text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+    for (text, line) in source.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+        end += text.len();
         let bare = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
         let Some(name) =
             bare.strip_prefix(b"//").or(bare.get(1..)).and_then(|rest| rest.strip_prefix(b"--- "))
         else {
-            parts.last_mut().into_iter().for_each(|part| part.text.extend(text));
+            parts.last_mut().into_iter().for_each(|part| part.span.end = end);
             continue;
         };
         let complaint = if name.is_empty() {
@@ -90,10 +99,10 @@ fn find_parts(source: &Source) -> (Vec<Part<'_>>, String) {
         } else if !names.insert(name) {
             format!("'{}' occurs more than once", String::from_utf8_lossy(bare))
         } else {
-            parts.push(Part { name, line, text: Vec::new() });
+            parts.push(Part { name, line, span: end..end });
             continue;
         };
-        complaints.push_str(&format!("{}:{line}: error: {complaint}\n", source.name));
+        complaints.push_str(&format!("{file}:{line}: error: {complaint}\n"));
     }
     (parts, complaints)
 }

@@ -11,9 +11,10 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::flags::Flags;
 use super::history::History;
+use super::update;
 use crate::report::{Console, Finished, Reach, Record, Timing};
 use crate::session::Quietness;
-use crate::{Conditions, Test, Toolbox, Verdict, schedule};
+use crate::{Conditions, Outcome, Test, Toolbox, Verdict, schedule};
 
 /// How often the limits and signals are looked at while no result comes.
 const TICK: Duration = Duration::from_millis(50);
@@ -46,7 +47,7 @@ pub(super) fn run(
     let reports_logs = flags.output.is_some() || flags.resultdb_output.is_some();
     let worker = Worker {
         toolbox: toolbox.clone(),
-        keeps_every_log: reports_logs || flags.display.logs == Reach::All,
+        logs: if reports_logs { Reach::All } else { flags.display.logs.max(Reach::Failed) },
     };
     let results = schedule::start(tests.clone(), selected.to_vec(), workers, move |test, number| {
         worker.run(test, number)
@@ -76,7 +77,7 @@ pub(super) fn run(
             Ok((index, mut finished)) => {
                 let is_failure = finished.record.verdict.is_failure();
                 failures += usize::from(is_failure);
-                left_files |= is_failure && wrote_scratch_files(&tests[index]);
+                left_files = left_files || is_failure && wrote_scratch_files(&tests[index]);
                 console.show(&finished, weights[index]);
                 if !is_failure && !reports_logs && finished.record.verdict != Verdict::Unsupported {
                     finished.record.log = String::new();
@@ -109,22 +110,18 @@ pub(super) fn run(
 
 struct Worker {
     toolbox: Toolbox,
-    keeps_every_log: bool,
+    /// The tests whose logs something will show.
+    logs: Reach,
 }
 
 impl Worker {
     fn run(&self, test: &Test, worker: usize) -> Finished {
         let (start, clock) = (SystemTime::now(), Instant::now());
-        let outcome = test.run(&self.toolbox, Conditions::Honour);
+        let mut outcome = test.run(&self.toolbox, Conditions::Honour);
         let timing = Timing { start, seconds: clock.elapsed().as_secs_f64(), worker };
+        let advice = self.follow_up(test, &mut outcome);
         let is_failure = outcome.verdict.is_failure();
-        let hook = self
-            .toolbox
-            .failure_hook
-            .as_ref()
-            .filter(|_| is_failure && !test.session().supervisor.is_stopped());
-        let advice = hook.and_then(|hook| hook(test, &outcome, test.session().settings.update_tests));
-        let needs_log = is_failure || self.keeps_every_log || outcome.verdict == Verdict::Unsupported;
+        let needs_log = self.logs.covers(outcome.verdict) || outcome.verdict == Verdict::Unsupported;
         let log = if needs_log { outcome.log() } else { String::new() };
         let record = Record {
             log,
@@ -135,19 +132,47 @@ impl Worker {
         let lines = if is_failure { outcome.lines } else { Vec::new() };
         Finished { record, lines, remarks: outcome.remarks, attempts: outcome.attempts, advice }
     }
+
+    /// Updates a failed test if that was asked for, runs it again if it changed, and returns what to tell.
+    fn follow_up(&self, test: &Test, outcome: &mut Outcome) -> Vec<String> {
+        let (session, mut advice, mut is_updated) = (test.session(), Vec::new(), false);
+        if !outcome.verdict.is_failure() || session.supervisor.is_stopped() {
+            return advice;
+        }
+        let updates = session.settings.update_tests;
+        // Each pass cures one `diff`. Output that differs every time must not keep this going.
+        let mut cured = None;
+        while updates
+            && cured < Some(outcome.progress())
+            && let Some(result) = update::accept_diff(test, outcome)
+        {
+            cured = Some(outcome.progress());
+            if result.is_ok() {
+                (*outcome, is_updated) = (test.run(&self.toolbox, Conditions::Honour), true);
+            }
+            advice.push(format!("update-diff-test: {}", result.unwrap_or_else(|complaint| complaint)));
+        }
+        if let Some(hook) = self.toolbox.failure_hook.as_ref().filter(|_| outcome.verdict.is_failure()) {
+            let before = updates.then(|| std::fs::read(test.source()).ok());
+            advice.extend(hook(test, outcome, updates));
+            if before.is_some_and(|before| before != std::fs::read(test.source()).ok()) {
+                (*outcome, is_updated) = (test.run(&self.toolbox, Conditions::Honour), true);
+            }
+        }
+        if is_updated && matches!(outcome.verdict, Verdict::Pass | Verdict::FlakyPass) {
+            outcome.verdict = Verdict::Fixed;
+        }
+        advice
+    }
 }
 
 /// Whether a test left files that would go with the run's scratch folder.
 fn wrote_scratch_files(test: &Test) -> bool {
-    let holds = |folder: std::path::PathBuf, is_ours: &dyn Fn(&std::fs::DirEntry) -> bool| {
-        folder.read_dir().into_iter().flatten().flatten().any(|entry| is_ours(&entry))
-    };
-    let stem = test.temp_path().file_name().unwrap_or_default().to_owned();
+    let stem = test.temp_path().into_os_string().into_encoded_bytes();
+    let is_its_own =
+        |entry: std::fs::DirEntry| entry.path().as_os_str().as_encoded_bytes().starts_with(&stem);
     test.suite.exec_root.starts_with(&test.session().scratch)
-        && (test.temp_path().exists()
-            || holds(test.output_folder(), &|entry| {
-                entry.file_name().as_encoded_bytes().starts_with(stem.as_encoded_bytes())
-            }))
+        && test.output_folder().read_dir().into_iter().flatten().flatten().any(is_its_own)
 }
 
 /// Returns where the number of a stopping signal is put.

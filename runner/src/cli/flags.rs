@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use backlit_tool::{Context, Error, VERSION};
 use clap::error::ErrorKind;
@@ -16,19 +18,22 @@ use crate::report::{Display, Reach};
 use crate::session::{Quietness, Settings};
 
 /// Variables that give a flag its default.
-const DEFAULTS: [(&str, &str); 8] = [
+const DEFAULTS: [(&str, &str); 10] = [
     ("LIT_MAX_WORKERS", "--workers"),
     ("TESTBRIDGE_TEST_ONLY", "--filter"),
     ("LIT_FILTER", "--filter"),
     ("LIT_FILTER_OUT", "--filter-out"),
     ("LIT_XFAIL", "--xfail"),
     ("LIT_XFAIL_NOT", "--xfail-not"),
+    ("LIT_UNSUPPORTED", "--unsupported"),
+    ("LIT_UNSUPPORTED_NOT", "--unsupported-not"),
     ("LIT_NUM_SHARDS", "--num-shards"),
     ("LIT_RUN_SHARD", "--run-shard"),
 ];
 
 const EPILOGUE: &str = "@FILE stands for the arguments in FILE, one a line. LIT_OPTS adds flags after all others. \
-    LIT_FILTER, LIT_FILTER_OUT, LIT_XFAIL, LIT_XFAIL_NOT, LIT_NUM_SHARDS, LIT_RUN_SHARD and LIT_MAX_WORKERS give defaults.";
+    LIT_FILTER, LIT_FILTER_OUT, LIT_XFAIL, LIT_XFAIL_NOT, LIT_UNSUPPORTED, LIT_UNSUPPORTED_NOT, \
+    LIT_NUM_SHARDS, LIT_RUN_SHARD and LIT_MAX_WORKERS give defaults.";
 
 /// Run tests whose RUN lines say how to run them, as LLVM's lit does
 #[derive(clap::Parser)]
@@ -94,10 +99,16 @@ pub(super) struct Flags {
     #[arg(long, hide = true)]
     show_xfail: bool,
     #[arg(long, hide = true)]
+    show_fixed: bool,
+    #[arg(long, hide = true)]
     show_xpass: bool,
-    /// List the slowest tests, and draw a histogram of the times
-    #[arg(long, help_heading = "Output")]
-    pub(super) time_tests: bool,
+    /// List the N slowest tests (20, or `all`), and draw a histogram of the times
+    #[arg(long, value_name = "N", value_parser = count_or_all, help_heading = "Output")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "20")]
+    pub(super) time_tests: Option<usize>,
+    /// Redraw the progress bar no more often than this
+    #[arg(long, value_name = "SECONDS", value_parser = duration, help_heading = "Output")]
+    min_output_interval: Option<Duration>,
 
     /// Write the results as JSON
     #[arg(short, long, value_name = "FILE", help_heading = "Reports")]
@@ -120,10 +131,10 @@ pub(super) struct Flags {
 
     /// Run only the tests whose names match
     #[arg(long, value_name = "REGEX", value_parser = filter, help_heading = "Selection")]
-    pub(super) filter: Option<std::sync::Arc<Pattern>>,
+    pub(super) filter: Option<Arc<Pattern>>,
     /// Leave out the tests whose names match
     #[arg(long, value_name = "REGEX", value_parser = filter, help_heading = "Selection")]
-    pub(super) filter_out: Option<std::sync::Arc<Pattern>>,
+    pub(super) filter_out: Option<Arc<Pattern>>,
     /// Run only the tests that failed last time
     #[arg(long, help_heading = "Selection")]
     pub(super) filter_failed: bool,
@@ -149,6 +160,12 @@ pub(super) struct Flags {
     /// Expect these tests to pass, whatever XFAIL says
     #[arg(long, value_name = "NAME;...", help_heading = "Selection")]
     xfail_not: Option<String>,
+    /// Treat these tests as unsupported
+    #[arg(long, value_name = "NAME;...", help_heading = "Selection")]
+    unsupported: Option<String>,
+    /// Run these tests, whatever UNSUPPORTED says
+    #[arg(long, value_name = "NAME;...", help_heading = "Selection")]
+    unsupported_not: Option<String>,
     /// Leave out the tests that are expected to fail
     #[arg(long, help_heading = "Selection")]
     exclude_xfail: bool,
@@ -168,7 +185,7 @@ pub(super) struct Flags {
     /// Succeed even if tests fail
     #[arg(long, help_heading = "Execution")]
     pub(super) ignore_fail: bool,
-    /// Regenerate the checks of the tests that fail
+    /// Update the expected output of the tests that fail
     #[arg(long, help_heading = "Execution")]
     update_tests: bool,
     /// Run nothing, and count each test as passed
@@ -195,6 +212,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "Execution")]
     vg_arg: Vec<String>,
 
+    /// Look for checks and directives that do nothing, and run nothing
+    #[arg(long, value_name = "FORMAT", help_heading = "Inspection")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    pub(super) lint: Option<crate::LintFormat>,
     /// List the suites, and run nothing
     #[arg(long, help_heading = "Inspection")]
     pub(super) show_suites: bool,
@@ -219,8 +240,16 @@ pub(super) enum Order {
     Smart,
 }
 
-fn filter(regex: &str) -> Result<std::sync::Arc<Pattern>, String> {
+fn filter(regex: &str) -> Result<Arc<Pattern>, String> {
     Pattern::checked(&format!("(?i){regex}")).map(Into::into)
+}
+
+fn count_or_all(count: &str) -> Result<usize, std::num::ParseIntError> {
+    if count.eq_ignore_ascii_case("all") { Ok(usize::MAX) } else { count.parse().map(NonZeroUsize::get) }
+}
+
+fn duration(seconds: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(Duration::try_from_secs_f64(seconds.parse()?)?)
 }
 
 impl Flags {
@@ -282,10 +311,12 @@ impl Flags {
             (flags.show_unsupported, Verdict::Unsupported),
             (flags.show_pass, Verdict::Pass),
             (flags.show_flakypass, Verdict::FlakyPass),
+            (flags.show_fixed, Verdict::Fixed),
             (flags.show_xfail, Verdict::XFail),
         ];
         display.listed =
             listed.into_iter().filter_map(|(is_listed, verdict)| is_listed.then_some(verdict)).collect();
+        display.redraw_interval = flags.min_output_interval.unwrap_or_default();
         display.relative_paths = flags.relative_paths;
         Ok(flags)
     }
@@ -312,6 +343,8 @@ impl Flags {
             valgrind,
             xfail: names(&self.xfail),
             xfail_not: names(&self.xfail_not),
+            unsupported: names(&self.unsupported),
+            unsupported_not: names(&self.unsupported_not),
             exclude_xfail: self.exclude_xfail,
         }
     }

@@ -6,6 +6,7 @@ mod history;
 mod init;
 mod inspect;
 mod select;
+mod update;
 
 use std::io::BufWriter;
 use std::sync::Arc;
@@ -40,13 +41,15 @@ pub fn run(context: &mut Context<'_>, toolbox: &Toolbox) -> u8 {
 }
 
 fn run_tests(flags: &Flags, toolbox: &Toolbox, context: &mut Context<'_>) -> Result<u8, Error> {
-    let settings = flags.settings();
-    if settings.update_tests && toolbox.failure_hook.is_none() {
-        return Err(Error::new("--update-tests is not available in this program"));
+    if flags.lint.is_some() && toolbox.lint_hook.is_none() {
+        return Err(Error::new("--lint is not available in this program"));
     }
     let shard = select::shard(flags, context)?;
-    let session = Arc::new(Session::new(&flags.suite, settings, toolbox, context)?);
+    let session = Arc::new(Session::new(&flags.suite, flags.settings(), toolbox, context)?);
     let tests = Arc::new(discovery::find_tests(&flags.paths, &session, toolbox, context)?);
+    if let (Some(format), Some(lint)) = (flags.lint, &toolbox.lint_hook) {
+        return Ok(lint(&tests, format, context));
+    }
     if flags.show_suites || flags.show_tests || flags.show_used_features {
         return inspect::run(flags, &tests, context).map(|()| 0);
     }
@@ -78,7 +81,8 @@ fn run_tests(flags: &Flags, toolbox: &Toolbox, context: &mut Context<'_>) -> Res
     let has_failure = records.iter().any(|record| record.verdict.is_failure());
     let summarized = {
         let mut out = BufWriter::new(&mut context.stdout);
-        let histogram = if flags.time_tests { report::write_times(&mut out, &records) } else { Ok(()) };
+        let histogram =
+            flags.time_tests.map_or(Ok(()), |shown| report::write_times(&mut out, &records, shown));
         histogram
             .and_then(|()| report::write_summary(&mut out, &records, seconds, &flags.display, context.cwd))
     };

@@ -44,18 +44,18 @@ pub(super) fn choose(
     history: &History,
     context: &mut Context<'_>,
 ) -> Result<Vec<usize>, Error> {
-    let mut named = Vec::new();
-    for (index, name) in tests.iter().map(Test::name).enumerate() {
+    let mut chosen = Vec::new();
+    for (index, test) in tests.iter().enumerate() {
         let matches = |filter: Option<&Pattern>| {
-            filter.map(|filter| filter.is_match(&name)).transpose().map_err(Error::new)
+            filter.map(|filter| filter.is_match(&test.name())).transpose().map_err(Error::new)
         };
         let is_wanted = matches(flags.filter.as_deref())? != Some(false)
             && matches(flags.filter_out.as_deref())? != Some(true);
         if is_wanted && (!flags.filter_failed || history.failed(index)) {
-            named.push((name, index));
+            chosen.push(index);
         }
     }
-    if named.is_empty() {
+    if chosen.is_empty() {
         let message = format!("filter did not match any tests (of {} discovered).  ", tests.len());
         if !flags.allow_empty_runs {
             return Err(Error::new(message + "Use '--allow-empty-runs' to suppress this error."));
@@ -66,8 +66,6 @@ pub(super) fn choose(
         );
         return Ok(Vec::new());
     }
-    named.sort_unstable();
-    let mut chosen: Vec<_> = named.into_iter().map(|(_, index)| index).collect();
     // Shards are cut before ordering, or machines with different recorded times would leave tests out.
     if let Some(shard) = shard {
         chosen = cut(&chosen, shard, flags.display.quietness, context);

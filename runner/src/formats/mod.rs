@@ -19,17 +19,12 @@ pub(crate) use scripted::{MISSING_FEATURES, list_run_lines, read_script};
 
 pub(crate) fn run(test: &Test, toolbox: &Toolbox, conditions: Conditions, family: &Family) -> Outcome {
     let honours = conditions == Conditions::Honour;
-    if honours && test.config.unsupported {
+    if honours && is_switched_off(test) {
         return Outcome::new(Verdict::Unsupported, "Test is unsupported");
     }
     let settings = &test.session().settings;
-    let is_listed = |list: &[String]| {
-        !list.is_empty() && list.iter().any(|name| *name == test.path || *name == test.name())
-    };
-    let mut expectation = Expectation {
-        fails: is_listed(&settings.xfail),
-        is_waived: !honours || is_listed(&settings.xfail_not),
-    };
+    let is_waived = !honours || test.is_among(&settings.xfail_not);
+    let mut expectation = Expectation { fails: test.is_among(&settings.xfail), is_waived };
     let outcome = match &test.config.format {
         Format::Shell { .. } => scripted::run(test, toolbox, conditions, family, &mut expectation),
         Format::Missing => Err(Problem::new(0, "the configuration sets no test_format")),
@@ -45,6 +40,21 @@ pub(crate) fn run(test: &Test, toolbox: &Toolbox, conditions: Conditions, family
         verdict => verdict,
     };
     outcome
+}
+
+/// Whether running it would give anything but [`Verdict::Unsupported`].
+pub(crate) fn is_supported(test: &Test) -> bool {
+    let reason = match test.config.format {
+        Format::Shell { .. } => read_script(test).and_then(|script| scripted::unsupported(&script, test)),
+        _ => Ok(None),
+    };
+    !is_switched_off(test) && !matches!(reason, Ok(Some(_)))
+}
+
+fn is_switched_off(test: &Test) -> bool {
+    let settings = &test.session().settings;
+    test.config.unsupported
+        || test.is_among(&settings.unsupported) && !test.is_among(&settings.unsupported_not)
 }
 
 /// Whether a test is expected to fail.

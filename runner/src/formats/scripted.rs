@@ -99,7 +99,7 @@ fn holds(condition: &str, features: &BTreeSet<String>) -> bool {
 }
 
 /// Why the test must not run, if it must not.
-fn unsupported(script: &Script, test: &Test) -> Result<Option<String>, Problem> {
+pub(super) fn unsupported(script: &Script, test: &Test) -> Result<Option<String>, Problem> {
     let (features, limits) = (&test.config.features, &test.config.limit_to_features);
     if script.requires.iter().chain(&script.unsupported).any(|condition| condition == "*") {
         return Err(Problem::new(0, "'*' is a condition only after XFAIL:"));
@@ -113,10 +113,9 @@ fn unsupported(script: &Script, test: &Test) -> Result<Option<String>, Problem> 
     let unlimited;
     Ok(match missing(features) {
         list if !list.is_empty() => Some(format!("{MISSING_FEATURES}{list}")),
-        _ if !present.is_empty() => Some(format!(
-            "Test does not support the following features and/or targets: {}",
-            present.join(", ")
-        )),
+        _ if !present.is_empty() && !test.is_among(&test.session().settings.unsupported_not) => Some(
+            format!("Test does not support the following features and/or targets: {}", present.join(", ")),
+        ),
         _ if limits.is_empty() => None,
         _ => {
             unlimited = features - limits;

@@ -10,6 +10,15 @@ const LONGEST_LINE: usize = 400;
 
 /// Where the test failed, why, and how to see more.
 pub(super) fn account(finished: &Finished, program: &str) -> String {
+    let mut account = cause(finished);
+    if finished.record.test.shard.is_none() {
+        let _ =
+            writeln!(account, "To rerun with the full log: {program} -v {}", rerun_words(finished).join(" "));
+    }
+    account
+}
+
+pub(super) fn cause(finished: &Finished) -> String {
     let (record, mut account) = (&finished.record, String::new());
     match (record.verdict, finished.lines.last()) {
         (Verdict::XPass, _) => {
@@ -29,10 +38,6 @@ pub(super) fn account(finished: &Finished, program: &str) -> String {
             excerpt(&mut account, record.log.split("Command Output (").next().unwrap_or_default())
         }
         _ => excerpt(&mut account, &record.log),
-    }
-    if record.test.shard.is_none() {
-        let _ =
-            writeln!(account, "To rerun with the full log: {program} -v {}", rerun_words(finished).join(" "));
     }
     account
 }

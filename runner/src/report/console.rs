@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::time::Instant;
 
 use backlit_tool::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::{Display, Finished, brief};
+use super::{Display, Finished, annotations, brief};
 use crate::session::Quietness;
 use crate::{Remark, Verdict};
 
@@ -18,6 +19,8 @@ pub(crate) struct Console<'a, 'b> {
     /// Written in one piece whenever no result is waiting.
     pending: Vec<u8>,
     bar: Option<ProgressBar>,
+    /// When the bar was last drawn, and the weight of the tests that have ended.
+    progress: (Option<Instant>, u64),
     is_colored: bool,
     is_closed: bool,
     ended: usize,
@@ -38,12 +41,13 @@ impl<'a, 'b> Console<'a, 'b> {
             ProgressBar::with_draw_target(Some(work), ProgressDrawTarget::stdout())
                 .with_style(style.progress_chars("=> "))
         });
-        let (pending, notes) = Default::default();
+        let (pending, notes, progress) = Default::default();
         Self {
             display,
             context,
             pending,
             bar,
+            progress,
             is_colored,
             is_closed: false,
             ended: 0,
@@ -67,6 +71,12 @@ impl<'a, 'b> Console<'a, 'b> {
         self.failed += usize::from(finished.record.verdict.is_failure());
         if self.display.results.covers(finished.record.verdict) {
             self.write_result(finished).expect("writing to memory");
+        }
+        if finished.record.verdict.is_failure() && self.context.var("GITHUB_ACTIONS") == Some("true".as_ref())
+        {
+            let workspace =
+                self.context.var("GITHUB_WORKSPACE").map_or(self.context.cwd, std::path::Path::new);
+            self.pending.extend(annotations::for_failure(finished, workspace).bytes());
         }
         for remark in &finished.remarks {
             match remark {
@@ -94,7 +104,7 @@ impl<'a, 'b> Console<'a, 'b> {
                 under(&self.bar, || stdout.write_all(&self.pending).and_then(|()| stdout.flush())).is_err();
             self.pending.clear();
         }
-        self.bar.iter().for_each(ProgressBar::tick);
+        self.advance(0);
     }
 
     /// Whether nobody reads the output any more.
@@ -107,11 +117,16 @@ impl<'a, 'b> Console<'a, 'b> {
         self.flush();
     }
 
-    fn advance(&self, weight: u64) {
-        if let Some(bar) = &self.bar {
+    fn advance(&mut self, weight: u64) {
+        let (drawn, done) = &mut self.progress;
+        *done += weight;
+        if let Some(bar) = &self.bar
+            && drawn.is_none_or(|at| at.elapsed() >= self.display.redraw_interval)
+        {
+            *drawn = Some(Instant::now());
             let failed = if self.failed > 0 { format!(", {} failed", self.failed) } else { String::new() };
             bar.set_message(format!("{} of {}{failed}", self.ended, self.selected));
-            bar.inc(weight);
+            bar.set_position(*done);
         }
     }
 

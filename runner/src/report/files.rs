@@ -103,7 +103,7 @@ fn json_entry(record: &Record) -> Option<Value> {
 
 fn resultdb_entry(record: &Record) -> Option<Value> {
     let status = match record.verdict {
-        Verdict::Pass | Verdict::XPass | Verdict::FlakyPass => "PASS",
+        Verdict::Pass | Verdict::XPass | Verdict::FlakyPass | Verdict::Fixed => "PASS",
         Verdict::Fail | Verdict::XFail => "FAIL",
         Verdict::Unsupported | Verdict::Skipped | Verdict::Excluded => "SKIP",
         Verdict::Unresolved | Verdict::Timeout => "ABORT",

@@ -1,5 +1,6 @@
 //! Telling people and programs what happened. Only the main thread writes.
 
+mod annotations;
 mod brief;
 mod console;
 mod files;
@@ -43,8 +44,8 @@ pub(crate) struct Finished {
     pub(crate) lines: Vec<RunLine>,
     pub(crate) remarks: Vec<Remark>,
     pub(crate) attempts: (u32, u32),
-    /// What the failure hook had to say.
-    pub(crate) advice: Option<String>,
+    /// What was updated, and what the failure hook had to say.
+    pub(crate) advice: Vec<String>,
 }
 
 /// Which tests something is shown for.
@@ -52,6 +53,7 @@ pub(crate) struct Finished {
 pub(crate) enum Reach {
     Off,
     Failed,
+    FailedOrFlaky,
     All,
 }
 
@@ -65,6 +67,7 @@ pub(crate) struct Display {
     pub(crate) quietness: Quietness,
     pub(crate) is_terse: bool,
     pub(crate) has_bar: bool,
+    pub(crate) redraw_interval: Duration,
     pub(crate) relative_paths: bool,
     /// The verdicts, besides the failures, whose tests the summary names.
     pub(crate) listed: Vec<Verdict>,
@@ -79,6 +82,7 @@ impl Default for Display {
             quietness: Quietness::Note,
             is_terse: false,
             has_bar: true,
+            redraw_interval: Duration::ZERO,
             relative_paths: false,
             listed: Vec::new(),
         }
@@ -96,8 +100,12 @@ impl Display {
 }
 
 impl Reach {
-    fn covers(self, verdict: Verdict) -> bool {
-        self == Self::All || self == Self::Failed && verdict.is_failure()
+    pub(crate) fn covers(self, verdict: Verdict) -> bool {
+        self >= match verdict {
+            _ if verdict.is_failure() || verdict == Verdict::Fixed => Self::Failed,
+            Verdict::FlakyPass => Self::FailedOrFlaky,
+            _ => Self::All,
+        }
     }
 }
 

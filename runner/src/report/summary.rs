@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use super::{Display, Record};
 use crate::Verdict;
 
-const SLOWEST_SHOWN: usize = 20;
 const BAR_WIDTH: usize = 40;
 
 pub(crate) fn write_summary(
@@ -53,7 +52,7 @@ fn relative(path: &Path, cwd: &Path) -> PathBuf {
 }
 
 /// The slowest tests, and a histogram of all.
-pub(crate) fn write_times(out: &mut impl Write, records: &[Record]) -> io::Result<()> {
+pub(crate) fn write_times(out: &mut impl Write, records: &[Record], shown: usize) -> io::Result<()> {
     let mut timed: Vec<_> = records.iter().filter(|record| record.seconds() > 0.0).collect();
     timed.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
     let Some(longest) = timed.first().map(|record| record.seconds()) else { return Ok(()) };
@@ -61,7 +60,7 @@ pub(crate) fn write_times(out: &mut impl Write, records: &[Record]) -> io::Resul
     writeln!(out, "Slowest Tests:\n{rule}")?;
     timed
         .iter()
-        .take(SLOWEST_SHOWN)
+        .take(shown)
         .try_for_each(|record| writeln!(out, "{:.2}s: {}", record.seconds(), record.test.name()))?;
 
     // The widest round step that gives more than ten rows.

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::{Test, text};
 
-/// Those that name no whole path, longest first where one starts another.
-const NAMES: [&str; 8] = [
+/// Those that are no variant of a path.
+const NAMES: [&str; 9] = [
     "%{pathsep}",
     "%basename_t",
     "%{s:basename}",
+    "%{s:stem}",
     "%{t:stem}",
     "%{fs-src-root}",
     "%{fs-tmp-root}",
@@ -52,6 +53,7 @@ fn lookup(start: &str, test: &Test) -> Option<(usize, String)> {
         let value = match name {
             "%{pathsep}" => ":".into(),
             "%basename_t" | "%{s:basename}" | "%{t:stem}" => text::to_os(test.file_name()).into(),
+            "%{s:stem}" => test.place().file_stem()?.into(),
             "%/et" => test.temp_path(),
             _ => "/".into(),
         };

@@ -44,6 +44,7 @@ pub(super) fn run(
         let record = records.last_mut().expect("just pushed");
         let invocation = Invocation::prepare(command, shell)?;
         invocation.fill_in(record);
+        record.cwd.clone_from(&shell.cwd);
         if let Some(status) = commands::run(&invocation, commands.len() > 1, shell, record)? {
             record.status = Some(status);
             return Ok(status);
@@ -87,6 +88,15 @@ pub(super) fn run(
     for ((record, invocation), ended) in records.iter_mut().zip(&invocations).zip(ended) {
         let own = invocation.judge(ended.status);
         (record.status, record.stdout, record.stderr) = (Some(own), ended.stdout, ended.stderr);
+        if let Some(limit) =
+            shell.test.session().params.get("output_limit").and_then(|limit| limit.parse().ok())
+        {
+            for output in
+                [&mut record.stdout, &mut record.stderr].into_iter().filter(|output| output.len() > limit)
+            {
+                output.splice(limit.., *b"\n... data was truncated by output_limit\n");
+            }
+        }
         if own != 0 {
             record.redirected = invocation.redirections.written().filter_map(read_start).collect();
             if ended.status < 0 && record.negated {

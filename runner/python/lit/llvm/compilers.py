@@ -105,7 +105,9 @@ class Compilers:
         self.with_environment("LD_LIBRARY_PATH", _library_folders(self, "lld_libs_dir"), append_path=True)
         paths = {name: self.use_llvm_tool(name, None, required, False, folders, use_installed) for name in _LINKERS}
         found = {name: path for name, path in paths.items() if path}
-        self.add_tool_substitutions([ToolSubst(name.replace(".", r"\."), path) for name, path in found.items()], folders)
+        self.add_tool_substitutions(
+            [ToolSubst(name.replace(".", r"\."), path) for name, path in found.items()], folders
+        )
         self.config.available_features.update(found)
         return len(found) == len(_LINKERS)
 

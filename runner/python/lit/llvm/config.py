@@ -103,7 +103,9 @@ class LLVMConfig(Compilers):
         program = os.path.join(self.config.llvm_tools_dir, "llvm-config")
         answers, _ = self.get_process_output([program, *(flag for flag, _ in features)])
         for (_, rule), answer in zip(features, answers.split("\n")):
-            found = rule(answer) if callable(rule) else (name for regex, name in rule.items() if re.search(regex, answer))
+            found = (
+                rule(answer) if callable(rule) else (name for regex, name in rule.items() if re.search(regex, answer))
+            )
             self.config.available_features.update(found)
 
     def add_tool_substitutions(
@@ -131,7 +133,9 @@ class LLVMConfig(Compilers):
     def use_default_substitutions(self) -> None:
         self.config.substitutions.append(("%python", f'"{sys.executable}"'))
         # Tests also look for the words `count` and `not`, so those are replaced only after a pipe.
-        piped = [ToolSubst(rf"\| \b{name}\b", FindTool(name), verbatim=True, unresolved="fatal") for name in ("count", "not")]
+        piped = [
+            ToolSubst(rf"\| \b{name}\b", FindTool(name), verbatim=True, unresolved="fatal") for name in ("count", "not")
+        ]
         tools_dir = getattr(self.config, "llvm_tools_dir", "")
         self.add_tool_substitutions([ToolSubst("FileCheck", unresolved="fatal"), *piped], [tools_dir])
         self.add_err_msg_substitutions()
@@ -149,7 +153,9 @@ class LLVMConfig(Compilers):
         environment = self.config.environment
         tool = environment.get(search_env or "")
         if not tool:
-            tool = util.which(name, os.pathsep.join([self.config.llvm_tools_dir] if search_paths is None else search_paths))
+            tool = util.which(
+                name, os.pathsep.join([self.config.llvm_tools_dir] if search_paths is None else search_paths)
+            )
         if not tool and use_installed:
             tool = util.which(name, environment["PATH"])
         if not tool:

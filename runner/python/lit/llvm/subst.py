@@ -11,8 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lit.llvm.config import LLVMConfig
 
-# lit finds these among LLVM's tools; the runner has its own.
-_RUNNERS_OWN = ("cat", "diff")
+# A suite that looks for one of these builtins wants the system's program, which has more flags.
+_UNIX_COMMANDS = ("cat", "diff")
 
 
 class FindTool:
@@ -23,7 +23,7 @@ class FindTool:
         """`-Dname=command` comes first. A builtin keeps its bare name, so the suite needs no such program."""
         command: str | None = config.lit_config.params.get(self.name)
         if command is None:
-            is_builtin = self.name in config.lit_config.builtins and self.name not in _RUNNERS_OWN
+            is_builtin = self.name in config.lit_config.builtins and self.name not in _UNIX_COMMANDS
             command = self.name if is_builtin else util.which(self.name, dirs)
         if command and self.name == "llc" and os.environ.get("LLVM_ENABLE_MACHINE_VERIFIER") == "1":
             return f"{command} -verify-machineinstrs"
@@ -42,11 +42,13 @@ class ToolSubst:
         verbatim: bool = False,
         unresolved: str = "warn",
         extra_args: list[str] | None = None,
+        launcher: str | None = None,
     ) -> None:
         self.key = key
         self.command = FindTool(key) if command is None else command
         self.unresolved = unresolved
         self.extra_args = extra_args
+        self.launcher = launcher
         self.was_resolved = False
         self.regex = key
         if not verbatim:
@@ -64,7 +66,7 @@ class ToolSubst:
         command = self.command.resolve(config, search_dirs) if isinstance(self.command, FindTool) else str(self.command)
         complaint = f"Did not find {word[1]} in {search_dirs}"
         if command:
-            command = " ".join([command, *(self.extra_args or [])])
+            command = " ".join(filter(None, [self.launcher, command, *(self.extra_args or [])]))
         elif self.unresolved == "warn":
             config.lit_config.note(complaint)
             command = os.path.join(config.config.llvm_tools_dir, word[1])
