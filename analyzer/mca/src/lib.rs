@@ -1,11 +1,16 @@
 //! backlit's x86 machine-code analyzer.
+//!
+//! `assembly` reads text into instructions, `model` says what each costs on a processor, `pipeline` runs
+//! them, and `views` print what was recorded. `commands` holds the flags and all input and output.
+//!
+//! This crate is internal to backlit, and its interface may change in any release.
 
-/// Stands in for llvm-mca.
-pub fn run_mca(context: &mut backlit_tool::Context<'_>) -> u8 {
-    context.conclude(Err(backlit_tool::Error::new("this program is not written yet")))
-}
+mod assembly;
+mod commands;
+mod model;
+mod pipeline;
+mod selection;
+mod tables;
+mod views;
 
-/// Adds sched comments.
-pub fn run_sched(context: &mut backlit_tool::Context<'_>) -> u8 {
-    context.conclude(Err(backlit_tool::Error::new("this program is not written yet")))
-}
+pub use commands::{run_llc, run_mca, run_sched};

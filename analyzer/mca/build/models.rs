@@ -1,0 +1,105 @@
+//! Compiles the CPUs, their models, and each model's figures for each class.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use backlit_mca_format::{
+    Case, Located, Machine, ModelFile, RegisterFile, RegisterFileEntry, Renaming, Resource, Schedule,
+};
+use serde::Deserialize;
+
+use crate::{Result, check_format, read, write};
+
+#[derive(Deserialize)]
+struct CpusFile {
+    format: u32,
+    features: Vec<String>,
+    cpus: BTreeMap<String, String>,
+}
+
+pub(crate) fn compile(cpus_path: &Path, model_paths: &[PathBuf], classes: &[String]) -> Result<()> {
+    let (mut machines, mut all_cases) = (Vec::new(), Vec::new());
+    for path in model_paths {
+        let file: ModelFile = read(path)?;
+        check_format(file.format.value, path)?;
+        let complain = |cause| format!("{}: {cause}", path.display());
+        let machine = machine(&file).map_err(complain)?;
+        all_cases.extend(cases(&file, &machine, classes).map_err(complain)?);
+        machines.push(machine);
+    }
+    let file: CpusFile = read(cpus_path)?;
+    check_format(file.format, cpus_path)?;
+    let index_of = |model: &str| machines.iter().position(|machine| machine.name == model);
+    write("cpus", &Vec::from_iter(file.cpus.iter().map(|(cpu, model)| (cpu, index_of(model)))))?;
+    write("features", &file.features)?;
+    write("machines", &machines)?;
+    write("cases", &all_cases)
+}
+
+fn machine(file: &ModelFile) -> Result<Machine> {
+    let index_of = |name: &String| {
+        let found = file.resources.0.iter().position(|(known, _)| known.value == *name);
+        found.map(|index| index as u8).ok_or(format!("no resource {name}"))
+    };
+    let optional =
+        |name: &Option<Located<String>>| name.as_ref().map(|name| index_of(&name.value)).transpose();
+    let mut resources = Vec::new();
+    for (name, entry) in &file.resources.0 {
+        let members = entry.members.iter().flat_map(|members| &members.value);
+        let members = members.map(index_of).collect::<std::result::Result<Vec<_>, _>>()?;
+        resources.push(Resource {
+            name: name.value.clone(),
+            units: stated(&entry.units).unwrap_or(members.len().try_into()?),
+            members,
+            part_of: optional(&entry.part_of)?,
+            buffer: stated(&entry.buffer),
+        });
+    }
+    Ok(Machine {
+        name: file.cpu.value.clone(),
+        dispatch_width: stated(&file.dispatch_width).ok_or("no dispatch-width")?,
+        reorder_buffer: stated(&file.reorder_buffer).ok_or("no reorder-buffer")?,
+        retire_width: stated(&file.retire_width).unwrap_or(0),
+        load_queue: optional(&file.load_queue)?,
+        store_queue: optional(&file.store_queue)?,
+        resources,
+        register_files: file
+            .register_files
+            .0
+            .iter()
+            .map(|(name, entry)| register_file(name, entry))
+            .collect(),
+    })
+}
+
+fn register_file(name: &Located<String>, entry: &RegisterFileEntry) -> RegisterFile {
+    let removed = stated(&entry.removes_moves).unwrap_or_default();
+    let renames = stated(&entry.renames).into_iter().flatten();
+    RegisterFile {
+        name: name.value.clone(),
+        size: stated(&entry.size).unwrap_or(0),
+        renames: renames
+            .map(|(family, cost)| Renaming { family, cost, removes_moves: removed.contains(&family) })
+            .collect(),
+        moves_per_cycle: entry.moves_per_cycle.unwrap_or(0),
+        zero_moves_only: entry.zero_moves_only.unwrap_or(false),
+    }
+}
+
+/// The cases of each class.
+fn cases(file: &ModelFile, machine: &Machine, classes: &[String]) -> Result<Vec<Vec<Case>>> {
+    let mut cases = vec![Vec::new(); classes.len()];
+    for (key, figures) in &file.classes.0 {
+        let (class, facts) = key.value.split_once(" if ").unwrap_or((&key.value, ""));
+        let class =
+            classes.binary_search_by_key(&class, |known| known).or(Err(format!("no class {class}")))?;
+        let mut schedule = Schedule::default();
+        figures.apply(&mut schedule, machine).map_err(|name| format!("what is '{}'?", name.value))?;
+        cases[class].push(Case { facts: facts.parse()?, schedule });
+    }
+    Ok(cases)
+}
+
+fn stated<T: Clone>(key: &Option<Located<T>>) -> Option<T> {
+    key.as_ref().map(|key| key.value.clone())
+}

@@ -1,0 +1,180 @@
+//! A model's TOML file. An imported model states everything, and an overlay only what changes.
+//!
+//! The types also pass through the compiled tables unchanged, places included, so that the project's
+//! own overlay is compiled in and is still checked by the code that checks any other.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use crate::{Idiom, Machine, RegisterKind, Schedule, Usage};
+
+/// A value with the bytes of its file that state it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Located<T> {
+    /// The value.
+    pub value: T,
+    /// Its place.
+    pub span: Range<usize>,
+}
+
+/// A TOML table, in the order of the file.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entries<T>(pub Vec<(Located<String>, T)>);
+
+/// One latency for every result, or a list with one for each.
+#[derive(Clone, Debug, Serialize)]
+pub struct Latency(pub Vec<u16>);
+
+/// A whole file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "docs/scheduling-models.md describes the keys")]
+pub struct ModelFile {
+    pub format: Located<u32>,
+    pub cpu: Located<String>,
+    pub dispatch_width: Option<Located<u16>>,
+    pub reorder_buffer: Option<Located<u16>>,
+    pub retire_width: Option<Located<u16>>,
+    pub load_queue: Option<Located<String>>,
+    pub store_queue: Option<Located<String>>,
+    #[serde(default)]
+    pub resources: Entries<ResourceEntry>,
+    #[serde(default)]
+    pub register_files: Entries<RegisterFileEntry>,
+    #[serde(default)]
+    pub classes: Entries<Figures>,
+    #[serde(default)]
+    pub instructions: Entries<Figures>,
+}
+
+/// An entry of `[resources]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table, such as { buffer = 60 }")]
+#[expect(missing_docs, reason = "docs/scheduling-models.md describes the keys")]
+pub struct ResourceEntry {
+    pub units: Option<Located<u8>>,
+    pub buffer: Option<Located<u16>>,
+    pub members: Option<Located<Vec<String>>>,
+    pub part_of: Option<Located<String>>,
+}
+
+/// An entry of `[register-files]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table, such as { size = 160 }")]
+#[expect(missing_docs, reason = "docs/scheduling-models.md describes the keys")]
+pub struct RegisterFileEntry {
+    pub size: Option<Located<u16>>,
+    pub renames: Option<Located<BTreeMap<RegisterKind, u8>>>,
+    pub removes_moves: Option<Located<Vec<RegisterKind>>>,
+    pub moves_per_cycle: Option<u16>,
+    pub zero_moves_only: Option<bool>,
+}
+
+/// An entry of `[classes]` or `[instructions]`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table, such as { latency = 3 }")]
+#[expect(missing_docs, reason = "docs/scheduling-models.md describes the keys")]
+pub struct Figures {
+    pub uops: Option<u16>,
+    pub latency: Option<Latency>,
+    pub resources: Option<Entries<u16>>,
+    pub read_advance: Option<Entries<i16>>,
+    pub idiom: Option<Idiom>,
+    pub removable_move: Option<bool>,
+    pub may_load: Option<bool>,
+    pub may_store: Option<bool>,
+    pub side_effects: Option<bool>,
+}
+
+impl Figures {
+    /// Replaces what the entry states. The error is a resource or a source's index that does not exist.
+    pub fn apply(&self, schedule: &mut Schedule, machine: &Machine) -> Result<(), &Located<String>> {
+        if let Some(Entries(resources)) = &self.resources {
+            schedule.usage.clear();
+            for (name, cycles) in resources {
+                let resource = machine.resource_named(&name.value).ok_or(name)?;
+                schedule.usage.push(Usage { resource, cycles: (*cycles).into() });
+            }
+        }
+        if let Some(Entries(advances)) = &self.read_advance {
+            schedule.read_advances.clear();
+            for (source, cycles) in advances {
+                schedule.read_advances.push((source.value.parse().map_err(|_| source)?, *cycles));
+            }
+        }
+        if let Some(Latency(latencies)) = &self.latency {
+            schedule.latencies.clone_from(latencies);
+        }
+        schedule.uops = self.uops.unwrap_or(schedule.uops);
+        schedule.idiom = self.idiom.unwrap_or(schedule.idiom);
+        schedule.removable_move = self.removable_move.unwrap_or(schedule.removable_move);
+        Ok(())
+    }
+}
+
+impl<T> Default for Entries<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> From<Spanned<T>> for Located<T> {
+    fn from(spanned: Spanned<T>) -> Self {
+        Self { span: spanned.span(), value: spanned.into_inner() }
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if input.is_human_readable() {
+            return Spanned::deserialize(input).map(Self::from);
+        }
+        Deserialize::deserialize(input).map(|(value, span)| Self { value, span })
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if !input.is_human_readable() {
+            return Vec::deserialize(input).map(Self);
+        }
+        let table = BTreeMap::<Spanned<String>, T>::deserialize(input)?;
+        let mut entries: Vec<_> = table.into_iter().map(|(key, value)| (Located::from(key), value)).collect();
+        entries.sort_by_key(|(key, _)| key.span.start);
+        Ok(Self(entries))
+    }
+}
+
+impl<'de> Deserialize<'de> for Latency {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if input.is_human_readable() {
+            input.deserialize_any(Cycles)
+        } else {
+            Vec::deserialize(input).map(Self)
+        }
+    }
+}
+
+struct Cycles;
+
+impl<'de> Visitor<'de> for Cycles {
+    type Value = Latency;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number of cycles from 0 to 65535, or a list of them")
+    }
+
+    fn visit_i64<E: de::Error>(self, cycles: i64) -> Result<Latency, E> {
+        let refuse = |_| E::invalid_value(de::Unexpected::Signed(cycles), &self);
+        Ok(Latency(vec![cycles.try_into().map_err(refuse)?]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Latency, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Latency)
+    }
+}

@@ -1,0 +1,58 @@
+//! A list of records that is read in place: only the records that are asked for are decoded.
+
+use serde::{Deserialize, Serialize};
+
+/// The bytes of a table: where each record starts, as 32-bit offsets, and then the records.
+#[derive(Clone, Copy)]
+pub struct Table(pub &'static [u8]);
+
+impl Table {
+    /// The bytes for `records`. Equal records are stored once.
+    pub fn encode<T: Serialize>(records: &[T]) -> Vec<u8> {
+        let (mut offsets, mut bodies) = (Vec::new(), Vec::new());
+        let mut stored = std::collections::HashMap::new();
+        for record in records {
+            let body = postcard::to_allocvec(record).expect("every record has a known length");
+            let offset = *stored.entry(body).or_insert_with_key(|body| {
+                bodies.extend_from_slice(body);
+                4 * records.len() + bodies.len() - body.len()
+            });
+            offsets.extend((offset as u32).to_le_bytes());
+        }
+        [offsets, bodies].concat()
+    }
+
+    /// How many records there are.
+    pub const fn count(self) -> usize {
+        if self.0.is_empty() { 0 } else { self.offset(0) / 4 }
+    }
+
+    /// Decodes a record, or the fields that it starts with.
+    pub fn get<T: Deserialize<'static>>(self, index: usize) -> T {
+        postcard::from_bytes(&self.0[self.offset(index)..]).expect("the build script wrote this type")
+    }
+
+    /// Decodes every record.
+    pub fn records<T: Deserialize<'static>>(self) -> impl Iterator<Item = T> {
+        (0..self.count()).map(move |index| self.get(index))
+    }
+
+    /// In a table of pairs that is sorted by their first halves, the second half that goes with `key`.
+    pub fn find<T: Deserialize<'static>>(self, key: &str) -> Option<T> {
+        let (mut low, mut high) = (0, self.count());
+        while low < high {
+            let middle = (low + high) / 2;
+            match self.get::<&[u8]>(middle).cmp(key.as_bytes()) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Greater => high = middle,
+                std::cmp::Ordering::Equal => return Some(self.get::<(&[u8], T)>(middle).1),
+            }
+        }
+        None
+    }
+
+    const fn offset(self, index: usize) -> usize {
+        let at = 4 * index;
+        u32::from_le_bytes([self.0[at], self.0[at + 1], self.0[at + 2], self.0[at + 3]]) as usize
+    }
+}

@@ -1,0 +1,37 @@
+//! Reading, printing and encoding x86 assembly.
+//!
+//! Text is split into statements. `reader` follows labels, directives and macros, `syntax` turns an
+//! instruction's text into a mnemonic and arguments, and `matcher` finds the form that they spell.
+
+mod aliases;
+mod conditions;
+mod directives;
+mod encoder;
+mod instruction;
+mod macros;
+mod matcher;
+mod printer;
+mod reader;
+mod statements;
+mod syntax;
+
+use std::ops::Range;
+
+pub(crate) use instruction::{Instruction, Mode, Value};
+pub(crate) use printer::Style;
+pub(crate) use reader::{Item, Program, Settings, read};
+
+/// What is wrong with some bytes of the input.
+#[derive(Clone, Debug)]
+pub(crate) struct Mistake {
+    pub(crate) span: Range<usize>,
+    pub(crate) message: String,
+}
+
+type Result<T> = std::result::Result<T, Mistake>;
+
+impl Mistake {
+    fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, message: message.into() }
+    }
+}

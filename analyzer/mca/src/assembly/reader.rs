@@ -1,0 +1,189 @@
+//! Reads a file, statement by statement, into instructions, labels and comments.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+use backlit_mca_format::Syntax;
+use backlit_tool::{Cancel, Error};
+
+use super::directives::Conditional;
+use super::instruction::{Instruction, Mode};
+use super::macros::Macro;
+use super::statements::{Part, Parts};
+use super::syntax::{Cursor, Parser, Symbols};
+use super::{Mistake, Result, aliases};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+/// The reader gives up after this many.
+const MOST_MISTAKES: usize = 10_000;
+
+/// How a file starts out.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    pub(crate) syntax: Syntax,
+    pub(crate) mode: Mode,
+}
+
+/// What a file holds, in order. What a macro produces has the place of its use.
+pub(crate) struct Program {
+    pub(crate) items: Vec<(Item, Range<usize>)>,
+    /// The statements that could not be read.
+    pub(crate) mistakes: Vec<Mistake>,
+    /// The symbols that are declared to be functions, or to be global.
+    pub(crate) declared: HashSet<String>,
+    /// Where macros are used, and where `.irp` blocks start.
+    pub(super) macro_uses: HashSet<Range<usize>>,
+    /// The syntax at the end of the file.
+    pub(crate) syntax: Syntax,
+}
+
+impl Program {
+    /// Whether the items with this place come from a macro, so that the text there is not theirs.
+    pub(crate) fn is_macro_use(&self, place: &Range<usize>) -> bool {
+        self.macro_uses.contains(place)
+    }
+}
+
+pub(crate) enum Item {
+    Instruction(Instruction),
+    Label(String),
+    /// The text of a line comment.
+    Comment(String),
+}
+
+pub(super) struct Reader<'a> {
+    pub(super) program: Program,
+    pub(super) mode: Mode,
+    pub(super) symbols: Symbols,
+    pub(super) macros: HashMap<String, Rc<Macro>>,
+    pub(super) conditionals: Vec<Conditional>,
+    pub(super) expansion: super::macros::Expansion,
+    /// Set by `.end`, and when a limit is passed.
+    pub(super) is_finished: bool,
+    cancel: &'a Cancel,
+}
+
+pub(crate) fn read(text: &[u8], settings: Settings, cancel: &Cancel) -> std::result::Result<Program, Error> {
+    let mut reader = Reader {
+        program: Program {
+            items: Vec::new(),
+            mistakes: Vec::new(),
+            declared: HashSet::new(),
+            macro_uses: HashSet::new(),
+            syntax: settings.syntax,
+        },
+        mode: settings.mode,
+        symbols: Symbols::default(),
+        macros: HashMap::new(),
+        conditionals: Vec::new(),
+        expansion: Default::default(),
+        is_finished: false,
+        cancel,
+    };
+    if let Some(at) = memchr::memchr(0, text) {
+        reader.complain(Mistake::new(
+            at..at,
+            "a NUL byte: the file is binary or UTF-16, and assembly must be UTF-8",
+        ));
+    } else {
+        reader.read(text, if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
+    }
+    if let Some(open) = reader.conditionals.pop().filter(|_| !reader.is_finished) {
+        reader.complain(Mistake::new(open.span, "this conditional has no .endif"));
+    }
+    cancel.check()?;
+    Ok(reader.program)
+}
+
+impl Reader<'_> {
+    /// Reads `text` from `start` to its end.
+    pub(super) fn read(&mut self, text: &[u8], start: usize) {
+        let mut parts = Parts::new(text, start);
+        while let Some(part) = parts.next().filter(|_| self.goes_on()) {
+            match part {
+                Part::Statement(span) => {
+                    if let Err(mistake) = self.statement(text, span, &mut parts) {
+                        self.complain(mistake);
+                    }
+                }
+                Part::Comment(span) if self.is_assembling() => {
+                    self.emit(Item::Comment(String::from_utf8_lossy(&text[span.clone()]).into_owned()), span);
+                }
+                Part::Comment(_) => {}
+            }
+        }
+    }
+
+    pub(super) fn goes_on(&self) -> bool {
+        !self.is_finished && !self.expansion.is_exiting && self.cancel.check().is_ok()
+    }
+
+    pub(super) fn parser<'t, 'c>(&'c mut self, cursor: &'c mut Cursor<'t>) -> Parser<'t, 'c> {
+        Parser { cursor, symbols: &mut self.symbols, syntax: self.program.syntax, mode: self.mode }
+    }
+
+    /// A span of the text that is being read, as a span of the file.
+    pub(super) fn place(&self, span: Range<usize>) -> Range<usize> {
+        self.expansion.use_site.clone().unwrap_or(span)
+    }
+
+    fn emit(&mut self, item: Item, span: Range<usize>) {
+        self.program.items.push((item, self.place(span)));
+    }
+
+    fn complain(&mut self, mistake: Mistake) {
+        let span = self.place(mistake.span);
+        if self.program.mistakes.last().is_none_or(|last| last.span != span) {
+            self.program.mistakes.push(Mistake { span: span.clone(), ..mistake });
+        }
+        if self.program.mistakes.len() == MOST_MISTAKES {
+            self.program
+                .mistakes
+                .push(Mistake::new(span, "too many errors: the rest of the file is not read"));
+            self.is_finished = true;
+        }
+    }
+
+    /// `parts` is what follows, for the directives that take a block.
+    fn statement(&mut self, text: &[u8], span: Range<usize>, parts: &mut Parts<'_>) -> Result<()> {
+        let mut cursor = Cursor::new(text, span.clone());
+        while !cursor.is_done() {
+            let start = cursor.position();
+            let name = cursor.name();
+            let name_span = cursor.since(start);
+            match name {
+                Some(name) if cursor.eat(":") => {
+                    if self.is_assembling() {
+                        self.symbols.define_label(name);
+                        self.emit(Item::Label(name.to_owned()), name_span);
+                    }
+                }
+                Some(name) if self.conditional(name, name_span.clone(), &mut cursor)? => break,
+                _ if !self.is_assembling() => break,
+                Some(name) if cursor.eat("=") => return self.assign(name, &mut cursor),
+                Some(name) if let Some(found) = self.macros.get(name).cloned() => {
+                    return self.expand(&found, &cursor, start..span.end);
+                }
+                Some(name) if name.starts_with('.') => {
+                    return self.directive(name, name_span, &mut cursor, text, parts);
+                }
+                _ => {
+                    cursor.rewind(start);
+                    self.instruction(&mut cursor)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn instruction(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
+        let start = cursor.position();
+        let written = self.parser(cursor).instruction()?;
+        let (wait, instruction) = aliases::assemble(written, self.program.syntax, self.mode)?;
+        for instruction in wait.into_iter().chain([instruction]) {
+            self.emit(Item::Instruction(instruction), cursor.since(start));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Splits text into statements and comments.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Part {
+    /// The text up to a line's end, a `;` or a line comment. It may hold block comments.
+    Statement(Range<usize>),
+    /// A line comment, from after its `#` or `//`.
+    Comment(Range<usize>),
+}
+
+/// The parts of a text from a position on, less blank statements.
+pub(super) struct Parts<'a> {
+    text: &'a [u8],
+    pub(super) position: usize,
+}
+
+impl<'a> Parts<'a> {
+    pub(super) fn new(text: &'a [u8], position: usize) -> Self {
+        Self { text, position }
+    }
+
+    fn line_end(&self, from: usize) -> usize {
+        memchr::memchr2(b'\n', b'\r', &self.text[from..]).map_or(self.text.len(), |length| from + length)
+    }
+
+    fn statement_end(&self, mut at: usize) -> usize {
+        loop {
+            at += match &self.text[at..] {
+                [] | [b'\n' | b'\r' | b';' | b'#', ..] | [b'/', b'/', ..] => return at,
+                [b'/', b'*', rest @ ..] => {
+                    2 + memchr::memmem::find(rest, b"*/").map_or(rest.len(), |end| end + 2)
+                }
+                rest @ [b'"', ..] => string_length(rest),
+                [b'\'', b'\\', _, b'\'', ..] => 4,
+                [b'\'', _, b'\'', ..] => 3,
+                _ => 1,
+            };
+        }
+    }
+}
+
+impl Iterator for Parts<'_> {
+    type Item = Part;
+
+    fn next(&mut self) -> Option<Part> {
+        let skipped =
+            self.text[self.position..].iter().position(|&byte| !byte.is_ascii_whitespace() && byte != b';');
+        let start = self.position + skipped?;
+        let marker = match &self.text[start..] {
+            [b'#', ..] => 1,
+            [b'/', b'/', ..] => 2,
+            _ => {
+                self.position = self.statement_end(start);
+                return Some(Part::Statement(
+                    start..start + self.text[start..self.position].trim_ascii_end().len(),
+                ));
+            }
+        };
+        self.position = self.line_end(start);
+        Some(Part::Comment(start + marker..self.position))
+    }
+}
+
+/// The length of the string that `text` starts with. One that is not closed ends with its line.
+pub(super) fn string_length(text: &[u8]) -> usize {
+    let mut at = 1;
+    loop {
+        at += match &text[at..] {
+            [] | [b'\n' | b'\r', ..] => return at,
+            [b'"', ..] => return at + 1,
+            [b'\\', b'"' | b'\\', ..] => 2,
+            _ => 1,
+        };
+    }
+}

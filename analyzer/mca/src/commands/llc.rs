@@ -1,0 +1,144 @@
+//! The `llc` builtin: the `llc` on PATH, with the `-print-schedule` that it no longer has.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Seek};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use backlit_tool::{Context, Error, Source};
+use tempfile::tempfile;
+
+use super::sched::annotate;
+use super::target::{SyntaxName, TargetFlags};
+
+/// llc's flags that matter here. Each takes a value.
+const READ_FLAGS: [&str; 6] = ["o", "mcpu", "mtriple", "march", "x86-asm-syntax", "filetype"];
+
+/// An llc command line, less what this builtin does in llc's place.
+#[derive(Default)]
+struct Invocation {
+    args: Vec<OsString>,
+    prints_schedule: bool,
+    target: TargetFlags,
+    output: Option<PathBuf>,
+    input: Option<PathBuf>,
+    is_assembly: bool,
+}
+
+/// Runs the `llc` on PATH. With `-print-schedule`, its assembly gets the comments of [`run_sched`](crate::run_sched).
+pub fn run_llc(context: &mut Context<'_>) -> u8 {
+    run(context).unwrap_or_else(|error| context.conclude(Err(error)))
+}
+
+fn run(context: &mut Context<'_>) -> Result<u8, Error> {
+    let mut invocation = Invocation::read(context.args);
+    let reads_stdin = invocation.input.is_none();
+    if !invocation.prints_schedule {
+        invocation.args.extend(invocation.output.into_iter().flat_map(|path| ["-o".into(), path.into()]));
+        let (status, output) = spawn(&invocation.args, reads_stdin, context)?;
+        context.stdout.write_all(&output)?;
+        return Ok(status);
+    }
+    if !invocation.is_assembly {
+        return Err(Error::new("-print-schedule needs -filetype=asm"));
+    }
+    invocation.args.extend(["-o".into(), "-".into()]);
+    let (status, assembly) = spawn(&invocation.args, reads_stdin, context)?;
+    if status != 0 {
+        return Ok(status);
+    }
+    let source = Source::new("<llc's output>", assembly);
+    let mut flags = invocation.target;
+    flags.mcpu.get_or_insert_default();
+    let is_intel = flags.x86_asm_syntax.take() == Some(SyntaxName::Intel);
+    // The triple may be in the IR alone. 32-bit code is what does not read as 64-bit code.
+    if flags.mtriple.is_none() && flags.march.is_none() && needs_32_bits(&source.text, is_intel) {
+        flags.march = Some("x86".into());
+    }
+    let annotated = annotate(&source, flags.resolve(context)?, context)?;
+    let output = invocation.output.or(invocation.input.map(|input| input.with_extension("s")));
+    context.write_output(&output.unwrap_or("-".into()), &annotated)?;
+    Ok(0)
+}
+
+fn needs_32_bits(assembly: &[u8], is_intel: bool) -> bool {
+    let signs: &[&str] =
+        if is_intel { &["[esp", "push\te"] } else { &["\tretl", "\tcalll", "\tpushl", "(%esp)"] };
+    signs.iter().any(|sign| memchr::memmem::find(assembly, sign.as_bytes()).is_some())
+}
+
+impl Invocation {
+    fn read(args: &[OsString]) -> Self {
+        let mut invocation = Self { is_assembly: true, ..Self::default() };
+        let mut args = args.iter();
+        while let Some(arg) = args.next() {
+            let text = arg.to_string_lossy();
+            let Some(flag) = text.strip_prefix("--").or(text.strip_prefix('-')) else {
+                if [".ll", ".bc", ".mir"].iter().any(|extension| text.ends_with(extension)) {
+                    invocation.input = Some(arg.into());
+                }
+                invocation.args.push(arg.clone());
+                continue;
+            };
+            let (name, value) =
+                flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+            if name == "print-schedule" {
+                invocation.prints_schedule = !matches!(value, Some("false" | "0"));
+            } else if READ_FLAGS.contains(&name) {
+                let value = value.map(OsString::from).or_else(|| args.next().cloned()).unwrap_or_default();
+                invocation.note(name, value);
+            } else {
+                invocation.args.push(arg.clone());
+            }
+        }
+        invocation
+    }
+
+    fn note(&mut self, name: &str, value: OsString) {
+        let text = value.to_string_lossy().into_owned();
+        match name {
+            "o" => return self.output = Some(value.into()),
+            "mcpu" => self.target.mcpu = Some(text.clone()),
+            "mtriple" => self.target.mtriple = Some(text.clone()),
+            "march" => self.target.march = Some(text.clone()),
+            "filetype" => self.is_assembly = text == "asm",
+            _ => self.target.x86_asm_syntax = (text == "intel").then_some(SyntaxName::Intel),
+        }
+        self.args.push(format!("-{name}={text}").into());
+    }
+}
+
+/// Runs llc and passes its messages on. Returns its exit status and its output.
+fn spawn(args: &[OsString], reads_stdin: bool, context: &mut Context<'_>) -> Result<(u8, Vec<u8>), Error> {
+    // Files stand in for pipes: nothing can block, so one thread is enough.
+    let mut attempt = || -> io::Result<_> {
+        let (mut input, mut output, mut messages) = (tempfile()?, tempfile()?, tempfile()?);
+        if reads_stdin {
+            io::copy(context.stdin, &mut input)?;
+            input.rewind()?;
+        }
+        let mut command = Command::new("llc");
+        command.args(args).env_clear().envs(context.env).current_dir(context.cwd);
+        let mut child =
+            command.stdin(input).stdout(output.try_clone()?).stderr(messages.try_clone()?).spawn()?;
+        let status = loop {
+            match child.try_wait()? {
+                Some(status) => break status,
+                None if context.cancel.check().is_err() => child.kill()?,
+                None => std::thread::sleep(Duration::from_millis(1)),
+            }
+        };
+        messages.rewind()?;
+        io::copy(&mut messages, context.stderr)?;
+        let mut text = Vec::new();
+        output.rewind()?;
+        output.read_to_end(&mut text)?;
+        Ok((status, text))
+    };
+    let (status, text) = attempt().map_err(|cause| {
+        Error::new(format!("cannot run the llc on PATH, which generates the code: {cause}"))
+    })?;
+    let code = status.code().ok_or_else(|| Error::new(format!("llc ended with {status}")))?;
+    Ok((code as u8, text))
+}

@@ -1,0 +1,240 @@
+//! llvm-mca's flags, and the options and views that they come to.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use crate::commands::target::TargetFlags;
+use crate::model::Processor;
+use crate::pipeline::{Options, TaskOptions};
+use crate::views::Views;
+
+const DEFAULT_ITERATIONS: u32 = 100;
+const DEFAULT_TIMELINE_ITERATIONS: u32 = 10;
+
+/// Simulates x86 assembly as a loop on a model of a processor, as llvm-mca does
+#[derive(Parser)]
+pub(super) struct Flags {
+    /// The assembly, or - for standard input
+    #[arg(default_value = "-")]
+    pub(super) input: PathBuf,
+    /// Where to write the report
+    #[arg(short, value_name = "FILE", default_value = "-")]
+    pub(super) output: PathBuf,
+    #[command(flatten)]
+    pub(super) target: TargetFlags,
+
+    /// Analyze this function only
+    #[arg(long, value_name = "NAME", help_heading = "Code")]
+    pub(super) function: Option<String>,
+    /// Analyze the loop from this label to the last branch back to it
+    #[arg(long = "loop", value_name = "LABEL", help_heading = "Code")]
+    pub(super) loop_label: Option<String>,
+    /// List each innermost loop with its cycles per iteration and its bottleneck
+    #[arg(long, help_heading = "Code")]
+    pub(super) loops: bool,
+    /// Leave out what cannot be read or what the model lacks
+    #[arg(long, value_name = "WHICH", default_value = "none", help_heading = "Code")]
+    pub(super) skip_unsupported_instructions: Skipped,
+    /// Ignore LLVM-MCA-LATENCY comments
+    #[arg(long, help_heading = "Code")]
+    pub(super) disable_im: bool,
+
+    /// How often to run the code [default: 100]
+    #[arg(long, value_name = "N", help_heading = "Simulation")]
+    iterations: Option<u32>,
+    /// Micro-ops dispatched in a cycle [default: the model's]
+    #[arg(long, value_name = "N", help_heading = "Simulation")]
+    dispatch: Option<u32>,
+    /// Physical registers in all [default: no limit]
+    #[arg(long, value_name = "N", help_heading = "Simulation")]
+    register_file_size: Option<u32>,
+    /// Entries of the load queue [default: the model's, or no limit]
+    #[arg(long, value_name = "N", help_heading = "Simulation")]
+    lqueue: Option<u32>,
+    /// Entries of the store queue [default: the model's, or no limit]
+    #[arg(long, value_name = "N", help_heading = "Simulation")]
+    squeue: Option<u32>,
+    /// Entries of a micro-op queue before dispatch [default: no queue]
+    #[arg(long, value_name = "N", help_heading = "Simulation")]
+    micro_op_queue_size: Option<u32>,
+    /// Instructions that enter that queue in a cycle [default: no limit]
+    #[arg(long, value_name = "N", help_heading = "Simulation")]
+    decoder_throughput: Option<u32>,
+    /// The cycles that a call takes
+    #[arg(long, value_name = "N", default_value_t = 100, help_heading = "Simulation")]
+    pub(super) call_latency: u16,
+    /// Assume that loads and stores never alias [default: true]
+    #[arg(long, help_heading = "Simulation")]
+    noalias: bool,
+    /// Treat fences, push and pop like any other instruction
+    #[arg(long, help_heading = "Simulation")]
+    disable_cb: bool,
+
+    /// Print the model's figures and simulate nothing
+    #[arg(long, value_name = "DETAIL", num_args = 0..=1, require_equals = true, default_value = "none",
+          default_missing_value = "normal", help_heading = "Views")]
+    instruction_tables: Tables,
+    /// Print every view
+    #[arg(long, help_heading = "Views")]
+    all_views: bool,
+    /// Print the four statistics
+    #[arg(long, help_heading = "Views")]
+    all_stats: bool,
+    /// Print cycles and rates [default: true]
+    #[arg(long, help_heading = "Views")]
+    summary_view: bool,
+    /// Print the model's figures for each instruction [default: true]
+    #[arg(long, help_heading = "Views")]
+    instruction_info: bool,
+    /// Print the use of each unit [default: true]
+    #[arg(long, help_heading = "Views")]
+    resource_pressure: bool,
+    /// Print what limits throughput, and the critical sequence
+    #[arg(long, help_heading = "Views")]
+    bottleneck_analysis: bool,
+    /// Print each instruction's way through the pipeline
+    #[arg(long, help_heading = "Views")]
+    timeline: bool,
+    /// Print dispatch statistics
+    #[arg(long, help_heading = "Views")]
+    dispatch_stats: bool,
+    /// Print scheduler statistics
+    #[arg(long, help_heading = "Views")]
+    scheduler_stats: bool,
+    /// Print retirement statistics
+    #[arg(long, help_heading = "Views")]
+    retire_stats: bool,
+    /// Print register-file statistics
+    #[arg(long, help_heading = "Views")]
+    register_file_stats: bool,
+    /// The iterations that the timeline shows [default: 10]
+    #[arg(long, value_name = "N", help_heading = "Views")]
+    timeline_max_iterations: Option<u32>,
+    /// The cycles that the timeline shows, or 0 for all
+    #[arg(long, value_name = "N", default_value_t = 80, help_heading = "Views")]
+    timeline_max_cycles: u32,
+    /// Add each instruction's bytes to the instruction info
+    #[arg(long, help_heading = "Views")]
+    show_encoding: bool,
+    /// Add memory barriers to the instruction info
+    #[arg(long, help_heading = "Views")]
+    show_barriers: bool,
+    /// Print the views as JSON
+    #[arg(long, help_heading = "Views")]
+    pub(super) json: bool,
+    /// Print instructions in AT&T (0) or Intel (1) syntax [default: the input's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=1), help_heading = "Views")]
+    pub(super) output_asm_variant: Option<u8>,
+    /// Print numbers in hexadecimal
+    #[arg(long, help_heading = "Views")]
+    pub(super) print_imm_hex: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Skipped {
+    None,
+    LackSched,
+    ParseFailure,
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Tables {
+    None,
+    Normal,
+    Full,
+}
+
+/// A size or a count, where 0 means the default, as it does in llvm-mca.
+fn stated(flag: Option<u32>) -> Option<u32> {
+    flag.filter(|&number| number > 0)
+}
+
+/// Where a switch is last given. Its value alone does not tell `-flag=false` from no flag.
+fn last_place(name: &str, args: &[OsString]) -> Option<usize> {
+    let is_it =
+        |arg: &str| arg.starts_with('-') && arg.trim_start_matches('-').split('=').next() == Some(name);
+    args.iter().rposition(|arg| arg.to_str().is_some_and(is_it))
+}
+
+impl Flags {
+    pub(super) fn simulates(&self) -> bool {
+        self.instruction_tables == Tables::None
+    }
+
+    pub(super) fn task_options(&self) -> TaskOptions {
+        TaskOptions { call_latency: self.call_latency.into(), knows_x86: !self.disable_cb }
+    }
+
+    /// Of a view's own flag and those that include it, the last in `args` decides.
+    pub(super) fn views(&self, args: &[OsString], processor: &Processor) -> Views {
+        let decide = |name: &str, own: bool, wider: &[(&str, bool)], default: bool| {
+            let flags = wider.iter().copied().chain([(name, own)]);
+            let given = flags.filter_map(|(name, value)| Some((last_place(name, args)?, value)));
+            given.max().map_or(default, |(_, value)| value)
+        };
+        let all = [("all-views", self.all_views), ("all-stats", self.all_stats)];
+        let (views, statistics) = (&all[..1], &all[..]);
+        let unless_in_order = |wider| if processor.is_in_order() { &[][..] } else { wider };
+        Views {
+            summary: decide("summary-view", self.summary_view, views, true),
+            instruction_info: decide("instruction-info", self.instruction_info, views, true),
+            pressure: decide("resource-pressure", self.resource_pressure, views, true),
+            timeline: decide("timeline", self.timeline, views, false),
+            bottlenecks: decide(
+                "bottleneck-analysis",
+                self.bottleneck_analysis,
+                unless_in_order(views),
+                false,
+            ),
+            dispatch: decide("dispatch-stats", self.dispatch_stats, statistics, false),
+            scheduler: decide("scheduler-stats", self.scheduler_stats, statistics, false),
+            retire: decide("retire-stats", self.retire_stats, unless_in_order(statistics), false),
+            register_files: decide("register-file-stats", self.register_file_stats, statistics, false),
+            full_info: self.instruction_tables == Tables::Full,
+            barriers: self.show_barriers,
+            encodings: self.show_encoding,
+            timeline_cycles: stated(Some(self.timeline_max_cycles)).map_or(u64::MAX, u64::from),
+        }
+    }
+
+    pub(super) fn options(
+        &self,
+        args: &[OsString],
+        views: Views,
+        Processor { machine, .. }: &Processor,
+    ) -> Options {
+        let iterations = stated(self.iterations).unwrap_or(DEFAULT_ITERATIONS);
+        let size_of = |queue: Option<u8>| {
+            queue.and_then(|queue| machine.resources[usize::from(queue)].buffer).map_or(0, u32::from)
+        };
+        let timeline_iterations = stated(self.timeline_max_iterations).unwrap_or(DEFAULT_TIMELINE_ITERATIONS);
+        Options {
+            iterations,
+            dispatch_width: stated(self.dispatch).unwrap_or(machine.dispatch_width.into()),
+            register_file_size: self.register_file_size.unwrap_or(0),
+            load_queue: stated(self.lqueue).unwrap_or(size_of(machine.load_queue)),
+            store_queue: stated(self.squeue).unwrap_or(size_of(machine.store_queue)),
+            may_alias: !self.noalias && last_place("noalias", args).is_some(),
+            micro_op_queue: self.micro_op_queue_size.unwrap_or(0),
+            decoder_throughput: self.decoder_throughput.unwrap_or(0),
+            timeline_iterations: if views.timeline { timeline_iterations.min(iterations) } else { 0 },
+            finds_bottlenecks: views.bottlenecks,
+        }
+    }
+
+    /// The sizes that were given, which JSON repeats.
+    pub(super) fn stated_sizes(&self) -> impl Iterator<Item = (&'static str, u32)> {
+        let sizes = [
+            ("-dispatch", self.dispatch),
+            ("-register-file-size", self.register_file_size),
+            ("-lqueue", self.lqueue),
+            ("-squeue", self.squeue),
+            ("-micro-op-queue-size", self.micro_op_queue_size),
+            ("-decoder-throughput", self.decoder_throughput),
+        ];
+        sizes.into_iter().filter_map(|(name, size)| Some((name, stated(size)?)))
+    }
+}

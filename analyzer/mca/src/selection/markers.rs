@@ -1,0 +1,90 @@
+//! The `LLVM-MCA-` comments: regions, and latencies that replace the model's.
+
+use std::ops::Range;
+
+use backlit_tool::{Severity, Source, did_you_mean};
+
+use super::Region;
+use crate::assembly::{Item, Program};
+
+/// Each marker: its item, the place of its comment, and the text after `LLVM-MCA-`.
+fn markers(program: &Program) -> impl Iterator<Item = (usize, Range<usize>, &str)> {
+    program.items.iter().enumerate().filter_map(|(at, (item, span))| {
+        let Item::Comment(text) = item else { return None };
+        Some((at, span.start..span.start, text.trim_ascii().strip_prefix("LLVM-MCA-")?))
+    })
+}
+
+/// The regions, in the order of their beginnings. The error is every message, rendered.
+pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>, Vec<u8>> {
+    let (mut regions, mut messages) = (Vec::<Region>::new(), Vec::new());
+    // Each with its name, its place in `regions` and the place of its marker.
+    let mut open: Vec<(&str, usize, Range<usize>)> = Vec::new();
+    let mut complain = |error: (&Range<usize>, &str), note: (&Range<usize>, &str)| {
+        messages.extend(source.message(Severity::Error, error.0.clone(), error.1));
+        messages.extend(source.message(Severity::Note, note.0.clone(), note.1));
+    };
+    for (at, span, marker) in markers(program) {
+        if let Some(name) = marker.strip_prefix("BEGIN").map(str::trim_ascii) {
+            match open.iter().find(|(other, ..)| *other == name) {
+                Some((.., earlier)) if name.is_empty() => complain(
+                    (&span, "found multiple overlapping anonymous regions"),
+                    (earlier, "Previous anonymous region was defined here"),
+                ),
+                Some((.., earlier)) => complain(
+                    (&span, "overlapping regions cannot have the same name"),
+                    (earlier, &format!("region {name} was previously defined here")),
+                ),
+                None => {
+                    open.push((name, regions.len(), span));
+                    regions.push(Region { name: Some(name.to_owned()), items: at..program.items.len() });
+                }
+            }
+        } else if let Some(name) = marker.strip_prefix("END").map(str::trim_ascii) {
+            let is_only_choice = name.is_empty() && open.len() == 1;
+            if let Some(found) = open.iter().position(|(other, ..)| *other == name || is_only_choice) {
+                regions[open.remove(found).1].items.end = at;
+            } else if name.is_empty() && regions.is_empty() {
+                regions.push(Region { name: Some(String::new()), items: 0..at });
+            } else {
+                let wanted =
+                    if name.is_empty() { "anonymous region".into() } else { format!("region named {name}") };
+                complain(
+                    (&span, "found an invalid region end directive"),
+                    (&span, &format!("unable to find an active {wanted}")),
+                );
+            }
+        }
+    }
+    if regions.is_empty() {
+        regions.push(Region { name: None, items: 0..program.items.len() });
+    }
+    if messages.is_empty() { Ok(regions) } else { Err(messages) }
+}
+
+/// Each `LLVM-MCA-LATENCY`: its item, and the latency from there on. The error is a rendered message.
+pub(crate) fn latencies(program: &Program, source: &Source) -> Result<Vec<(usize, Option<u32>)>, Vec<u8>> {
+    let others =
+        markers(program).filter(|(.., marker)| !marker.starts_with("BEGIN") && !marker.starts_with("END"));
+    let read = |(at, span, marker): (usize, Range<usize>, &str)| match marker
+        .split_once([' ', '\t'])
+        .unwrap_or((marker, ""))
+    {
+        ("LATENCY", "") => Ok((at, None)),
+        ("LATENCY", cycles) if let Ok(cycles) = cycles.trim_ascii().parse::<u16>() => {
+            Ok((at, Some(cycles.into())))
+        }
+        ("LATENCY", _) => {
+            Err(source.message(Severity::Error, span, "a latency is a number of cycles from 0 to 65535"))
+        }
+        (kind, _) => {
+            let hint = did_you_mean(kind, ["BEGIN", "END", "LATENCY"]);
+            Err(source.message(
+                Severity::Error,
+                span,
+                format!("Unknown instrumentation type in LLVM-MCA comment: {kind}{hint}"),
+            ))
+        }
+    };
+    others.map(read).collect()
+}

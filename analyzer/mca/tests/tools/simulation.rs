@@ -1,0 +1,33 @@
+//! Skipping the repeats of a steady state changes no figure.
+
+use crate::report;
+
+const LOOPS: [&str; 5] = [
+    "addq %rax, %rbx; imulq %rbx, %rcx; movq %rcx, (%rdi); movq 8(%rdi), %rdx; decq %rsi",
+    "movq %rax, %rbx; xorl %ecx, %ecx; movb %cl, %al; xchgq %rbx, %rdx; movaps %xmm0, %xmm1",
+    "cvtsi2sd %eax, %xmm0; pinsrw $1, %ecx, %xmm1; incl %eax; divsd %xmm0, %xmm2",
+    "lock addl $1, (%rdi); mfence; movl (%rsi), %eax; lfence; pushq %rax; popq %rbx",
+    "call f; rep movsb; fsin; nop",
+];
+
+#[test]
+fn a_skipped_run_equals_a_whole_one() {
+    for cpu in ["haswell", "btver2", "znver4", "silvermont"] {
+        for limits in
+            ["", "-noalias=false -lqueue=4 -register-file-size=40", "-micro-op-queue-size=9 -dispatch=2"]
+        {
+            for code in LOOPS {
+                // The bottleneck analysis makes every cycle run.
+                let flags =
+                    format!("-mcpu={cpu} -iterations=613 -summary-view=false -all-stats -timeline {limits}");
+                let whole = report(&format!("{flags} -bottleneck-analysis"), code);
+                assert!(whole.ends_with(&report(&flags, code)), "{flags}: {code}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_billion_iterations_are_counted() {
+    assert!(report("-iterations=1000000000", "imulq %rax, %rax").contains("Total Cycles:      3000000003\n"));
+}

@@ -1,0 +1,129 @@
+//! Writes a scheduling model's file.
+
+use std::fmt::Write;
+
+use backlit_mca_format::{Idiom, Machine, RegisterFile, Renaming, Resource, Schedule, Word};
+
+use super::classes::Class;
+use super::probe::{Model, Tables};
+use super::shape::family;
+use crate::Result;
+
+pub(super) fn machine(name: &str, model: &Model, tables: &Tables) -> Result<Machine> {
+    let resources = model.resources.iter().map(|info| Resource {
+        name: info.name.clone(),
+        units: info.units,
+        members: info.members.clone(),
+        part_of: info.parent.try_into().ok(),
+        buffer: info.buffer.try_into().ok(),
+    });
+    if model.resources.iter().any(|info| info.buffer == 0) {
+        return Err(format!("{name} has a resource without a queue, which the simulator cannot model").into());
+    }
+    let mut register_files = Vec::new();
+    for file in &model.files {
+        let renames = file.classes.iter().map(|&(class, cost, removes_moves)| {
+            Some(Renaming { family: family(&tables.classes[class])?, cost, removes_moves })
+        });
+        register_files.push(RegisterFile {
+            name: file.name.clone(),
+            size: file.size,
+            renames: renames
+                .collect::<Option<_>>()
+                .ok_or(format!("{} renames an unknown class", file.name))?,
+            moves_per_cycle: file.moves,
+            zero_moves_only: file.zero_moves_only,
+        });
+    }
+    Ok(Machine {
+        name: name.to_owned(),
+        dispatch_width: model.width,
+        reorder_buffer: if model.reorder_buffer > 0 { model.reorder_buffer } else { model.window },
+        retire_width: model.retire_width,
+        load_queue: model.load_queue.try_into().ok(),
+        store_queue: model.store_queue.try_into().ok(),
+        resources: resources.collect(),
+        register_files,
+    })
+}
+
+/// The file, less its heading, for the model with index `at` in each class.
+pub(super) fn text(machine: &Machine, classes: &[Class], at: usize) -> Result<String> {
+    let name_of = |resource: u8| &machine.resources[resource as usize].name;
+    let mut out = format!("cpu = {:?}\n", machine.name);
+    writeln!(out, "dispatch-width = {}", machine.dispatch_width)?;
+    writeln!(out, "reorder-buffer = {}", machine.reorder_buffer)?;
+    writeln!(out, "retire-width = {}", machine.retire_width)?;
+    for (key, queue) in [("load-queue", machine.load_queue), ("store-queue", machine.store_queue)] {
+        if let Some(queue) = queue {
+            writeln!(out, "{key} = {:?}", name_of(queue))?;
+        }
+    }
+    out += "\n[resources]\n";
+    for resource in &machine.resources {
+        let members: Vec<_> = resource.members.iter().map(|&member| name_of(member)).collect();
+        let fields = [
+            Some(if members.is_empty() {
+                format!("units = {}", resource.units)
+            } else {
+                format!("members = {members:?}")
+            }),
+            resource.part_of.map(|parent| format!("part-of = {:?}", name_of(parent))),
+            resource.buffer.map(|size| format!("buffer = {size}")),
+        ];
+        writeln!(out, "{} = {}", resource.name, table(fields.into_iter().flatten()))?;
+    }
+    out += "\n[register-files]\n";
+    for file in &machine.register_files {
+        writeln!(out, "{} = {}", file.name, register_file(file))?;
+    }
+    out += "\n[classes]\n";
+    for class in classes {
+        for case in &class.cases[at] {
+            let key = if case.facts.is_empty() {
+                class.name.clone()
+            } else {
+                format!("\"{} if {}\"", class.name, case.facts)
+            };
+            writeln!(out, "{key} = {}", figures(&case.schedule, machine))?;
+        }
+    }
+    Ok(out)
+}
+
+fn register_file(file: &RegisterFile) -> String {
+    let costs = file.renames.iter().map(|renaming| format!("{} = {}", renaming.family.word(), renaming.cost));
+    let removed = file.renames.iter().filter(|renaming| renaming.removes_moves);
+    let removed: Vec<_> = removed.map(|renaming| renaming.family.word()).collect();
+    let fields = [
+        Some(format!("size = {}", file.size)),
+        Some(format!("renames = {}", table(costs))),
+        (!removed.is_empty()).then(|| format!("removes-moves = {removed:?}")),
+        (file.moves_per_cycle > 0).then(|| format!("moves-per-cycle = {}", file.moves_per_cycle)),
+        file.zero_moves_only.then(|| "zero-moves-only = true".into()),
+    ];
+    table(fields.into_iter().flatten())
+}
+
+fn figures(schedule: &Schedule, machine: &Machine) -> String {
+    let usage = schedule.usage.iter();
+    let usage =
+        usage.map(|usage| format!("{} = {}", machine.resources[usage.resource as usize].name, usage.cycles));
+    let advances = schedule.read_advances.iter().map(|(source, cycles)| format!("{source} = {cycles}"));
+    let fields = [
+        Some(format!("uops = {}", schedule.uops)),
+        Some(match &schedule.latencies[..] {
+            [only] => format!("latency = {only}"),
+            several => format!("latency = {several:?}"),
+        }),
+        (!schedule.usage.is_empty()).then(|| format!("resources = {}", table(usage))),
+        (!schedule.read_advances.is_empty()).then(|| format!("read-advance = {}", table(advances))),
+        (schedule.idiom != Idiom::None).then(|| format!("idiom = {:?}", schedule.idiom.word())),
+        schedule.removable_move.then(|| "removable-move = true".into()),
+    ];
+    table(fields.into_iter().flatten())
+}
+
+fn table(fields: impl Iterator<Item = String>) -> String {
+    format!("{{ {} }}", fields.collect::<Vec<_>>().join(", "))
+}

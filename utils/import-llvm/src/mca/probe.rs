@@ -1,0 +1,162 @@
+//! The C++ probe, and what it answers.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+
+use backlit_mca_format::{Register, RegisterKind, Syntax, Word};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use crate::llvm::output_of;
+use crate::{Llvm, Result};
+
+pub(super) struct Probe {
+    folder: TempDir,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Tables {
+    /// How Intel syntax prints each register.
+    pub(super) registers: Vec<String>,
+    /// The names of the register classes.
+    pub(super) classes: Vec<String>,
+    pub(super) opcodes: Vec<Opcode>,
+    pub(super) features: Vec<String>,
+    /// Each CPU, with its key in `models` or an empty one.
+    pub(super) cpus: Vec<(String, String)>,
+    pub(super) models: BTreeMap<String, Model>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Opcode {
+    pub(super) name: String,
+    pub(super) operands: Vec<OperandInfo>,
+    pub(super) results: usize,
+    pub(super) reads: Vec<usize>,
+    pub(super) writes: Vec<usize>,
+    pub(super) load: bool,
+    pub(super) store: bool,
+    pub(super) effects: bool,
+    pub(super) call: bool,
+    pub(super) returns: bool,
+    pub(super) branch: bool,
+    /// The target-specific flags.
+    pub(super) bits: u64,
+}
+
+/// Here and below, a negative index means none.
+#[derive(Deserialize)]
+pub(super) struct OperandInfo {
+    pub(super) kind: u8,
+    pub(super) class: i32,
+    pub(super) tied: i32,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Model {
+    pub(super) width: u16,
+    pub(super) window: u16,
+    pub(super) reorder_buffer: u16,
+    pub(super) retire_width: u16,
+    pub(super) load_queue: i32,
+    pub(super) store_queue: i32,
+    pub(super) resources: Vec<ResourceInfo>,
+    pub(super) files: Vec<FileInfo>,
+    pub(super) schedules: Vec<Option<ScheduleInfo>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ResourceInfo {
+    pub(super) name: String,
+    pub(super) units: u8,
+    pub(super) parent: i32,
+    pub(super) buffer: i32,
+    pub(super) members: Vec<u8>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct FileInfo {
+    pub(super) name: String,
+    pub(super) size: u16,
+    pub(super) moves: u16,
+    pub(super) zero_moves_only: bool,
+    /// The register class, its cost, and whether its moves can be removed.
+    pub(super) classes: Vec<(usize, u8, bool)>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ScheduleInfo {
+    pub(super) uops: u16,
+    /// Whether it begins or ends a dispatch group, or retires out of order.
+    pub(super) grouped: bool,
+    /// The resource, and the cycles at which it is taken and freed.
+    pub(super) uses: Vec<(u8, u32, u32)>,
+    pub(super) latencies: Vec<u16>,
+    /// The source, the one kind of write that it applies to or 0, and the cycles.
+    pub(super) advances: Vec<(u8, u32, i16)>,
+}
+
+/// An instruction as LLVM holds it.
+#[derive(Clone, Deserialize, PartialEq)]
+pub(super) struct Parsed {
+    pub(super) opcode: usize,
+    pub(super) operands: Vec<i64>,
+}
+
+/// A scheduling class, and the bits that `view` in the probe describes.
+pub(super) type View = (usize, u8);
+
+impl Tables {
+    /// The registers that assembly can name, with LLVM's numbers for them.
+    pub(super) fn register_numbers(&self) -> std::collections::HashMap<Register, usize> {
+        let read = |text: &str| match text.strip_prefix('K') {
+            Some(pair) => Some(Register::new(RegisterKind::MaskPair, pair[..1].parse().ok()?)),
+            None => Register::named(text),
+        };
+        self.registers.iter().enumerate().filter_map(|(number, text)| Some((read(text)?, number))).collect()
+    }
+}
+
+impl Probe {
+    pub(super) fn build(llvm: &Llvm) -> Result<Self> {
+        let probe = Self { folder: tempfile::tempdir()? };
+        std::fs::write(probe.path("probe.cpp"), include_str!("probe.cpp"))?;
+        llvm.compile(&[probe.path("probe.cpp")], &probe.path("probe"))?;
+        Ok(probe)
+    }
+
+    pub(super) fn tables(&self) -> Result<Tables> {
+        Ok(self.ask(&["tables"], &[String::new()])?.remove(0))
+    }
+
+    pub(super) fn print(&self, mode: &str, instructions: &[String]) -> Result<Vec<[String; 2]>> {
+        self.ask(&["print", mode], instructions)
+    }
+
+    pub(super) fn parse(&self, mode: &str, syntax: Syntax, lines: &[String]) -> Result<Vec<Option<Parsed>>> {
+        self.ask(&["parse", mode, syntax.word()], lines)
+    }
+
+    pub(super) fn view(&self, cpus: &[&str], instructions: &[String]) -> Result<Vec<Vec<View>>> {
+        self.ask(&[&["view"], cpus].concat(), instructions)
+    }
+
+    /// One answer for each line.
+    fn ask<T: DeserializeOwned>(&self, args: &[&str], lines: &[String]) -> Result<Vec<T>> {
+        std::fs::write(self.path("input"), lines.join("\n") + "\n")?;
+        let input = std::fs::File::open(self.path("input"))?;
+        let output = output_of(Command::new(self.path("probe")).args(args).stdin(input))?;
+        let answers = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+        let answers = answers.collect::<std::result::Result<Vec<T>, _>>()?;
+        if answers.len() != lines.len() {
+            return Err(format!("the probe gave {} answers to {} lines", answers.len(), lines.len()).into());
+        }
+        Ok(answers)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
