@@ -1,6 +1,64 @@
 //! backlit's x86 cost model for LLVM IR.
+//!
+//! `ir` reads a module, `describe` reduces each instruction to a query, `backlit-cost-rules` answers it
+//! from the `tables` for the function's `target`, and `report` prints the answers as opt does.
+//!
+//! This crate is internal to backlit, and its interface may change in any release.
 
-/// Stands in for opt.
-pub fn run(context: &mut backlit_tool::Context<'_>) -> u8 {
-    context.conclude(Err(backlit_tool::Error::new("this program is not written yet")))
+mod describe;
+mod flags;
+mod ir;
+mod report;
+mod tables;
+mod target;
+
+use backlit_tool::{Context, Error, Model, Severity, parse_llvm_flags};
+
+use describe::Describer;
+use flags::Flags;
+use report::Report;
+use tables::Tables;
+use target::{Platform, Targets};
+
+/// Stands in for opt printing costs.
+pub fn run(context: &mut Context<'_>) -> u8 {
+    match parse_llvm_flags(context) {
+        Ok(flags) => {
+            let result = print_costs(&flags, context);
+            context.conclude(result)
+        }
+        Err(status) => status,
+    }
+}
+
+fn print_costs(flags: &Flags, context: &mut Context<'_>) -> Result<(), Error> {
+    let style = flags.style()?;
+    let tables = Tables::load(&Model::choose(flags.model.as_deref(), context)?)?;
+    let tables = tables.in_order();
+    let source = context.read_input(&flags.input)?;
+    let module = ir::parse(&source, flags.mtriple.as_deref(), context.cancel)?;
+    let platform = Platform::of(&module, &source, flags)?;
+    let mut targets = Targets::new(flags, &platform, &module, &source, &tables)?;
+
+    let added_attributes = |function: &ir::Function<'_>| target::added_attributes(flags, function);
+    let printer = ir::Printer::new(&module, &added_attributes);
+    let mut report = Report::new(style, flags, &tables);
+    for function in module.functions.iter().filter(|function| !function.instructions.is_empty()) {
+        let machine = targets.machine_for(function)?;
+        let describer = Describer { module: &module, function, platform: &platform, by_type: flags.costs_by_type() };
+        let printer = printer.function(function);
+        report.function(&module.globals[function.global].name);
+        for (at, instruction) in function.instructions.iter().enumerate() {
+            context.cancel.check()?;
+            report.instruction(machine, &describer.query(at), |out| printer.print(instruction, out));
+            report.flush_if_full(context)?;
+        }
+    }
+    report.flush(context)?;
+
+    for call in &module.retired_intrinsics {
+        let message = "opt would rewrite this retired intrinsic as other IR; here it counts as one instruction";
+        context.stderr.write_all(&source.message(Severity::Warning, call.clone(), message))?;
+    }
+    targets.finish()
 }

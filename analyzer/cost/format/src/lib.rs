@@ -1,1 +1,20 @@
-//! The file format of backlit's cost tables.
+//! The cost model's data: its types, its keys, and the one reader of its files.
+//!
+//! The build script, the overlay loader and the importer all go through this crate. It is internal
+//! to backlit, and its interface may change in any release. The file format does not.
+
+mod catalog;
+mod document;
+mod key;
+mod operation;
+mod read;
+mod table;
+mod types;
+
+pub use catalog::{Catalog, Cpu, Feature, Features, Name};
+pub use document::{Document, FORMAT, Mistake};
+pub use key::{Key, Variant};
+pub use operation::{Family, Op};
+pub use read::{Author, TableReader};
+pub use table::{Condition, Entry, Figure, Kind, Lowering, Table};
+pub use types::{Element, Type};

@@ -1,0 +1,160 @@
+//! Reads files of entries into a table.
+
+use backlit_tool::did_you_mean;
+
+use crate::document::Value;
+use crate::key::parse_type;
+use crate::{Catalog, Condition, Document, Entry, Figure, Key, Kind, Lowering, Mistake, Op, Table};
+
+/// Who wrote a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    /// The importer, which also records the legal types and the lowerings.
+    Importer,
+    /// A person, in an overlay.
+    Person,
+}
+
+/// Gathers the files of one folder.
+pub struct TableReader<'a> {
+    catalog: &'a Catalog,
+    author: Author,
+    table: Table,
+    /// Where each line of the current file starts.
+    line_starts: Vec<usize>,
+}
+
+impl<'a> TableReader<'a> {
+    /// Starts with no entries.
+    pub fn new(catalog: &'a Catalog, author: Author) -> Self {
+        Self { catalog, author, table: Table::default(), line_starts: Vec::new() }
+    }
+
+    /// Adds a file.
+    pub fn read(&mut self, name: &str, text: &str) -> Result<(), Mistake> {
+        let document = Document::parse(text)?;
+        self.table.files.to_mut().push(name.to_owned().into());
+        self.line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let sections = document.root().members()?;
+        sections.iter().filter(|section| section.name != "format").try_for_each(|section| self.section(section))
+    }
+
+    /// The entries of all the files.
+    pub fn finish(self) -> Table {
+        self.table
+    }
+
+    fn section(&mut self, section: &Value<'_>) -> Result<(), Mistake> {
+        
+        let condition = Condition::parse(section.name, self.catalog).map_err(|cause| {
+            // TOML reads an unquoted `[sse4.1]` as a table inside a table.
+            let inner = section.members().unwrap_or_default();
+            let mut dotted = inner.iter().map(|inner| format!("{}.{}", section.name, inner.name));
+            section.misnamed(match dotted.find(|name| self.catalog.feature(name).is_ok()) {
+                Some(name) => format!("a name with a dot needs quotes: [\"{name}\"]"),
+                None if section.name == "setting" || Key::parse_operation(section.name).is_ok() => {
+                    "an entry belongs under a section, such as [all] or [avx2]".into()
+                }
+                None => cause,
+            })
+        })?;
+        let known = self.table.conditions.iter().position(|known| *known == condition);
+        let place = known.unwrap_or(self.table.conditions.len());
+        let place = u16::try_from(place).map_err(|_| section.misnamed("a model has at most 65536 sections"))?;
+        if known.is_none() {
+            self.table.conditions.to_mut().push(condition);
+        }
+        section.members()?.iter().try_for_each(|group| self.group(group, place))
+    }
+
+    /// The entries that share the part of their key before the first dot.
+    fn group(&mut self, group: &Value<'_>, condition: u16) -> Result<(), Mistake> {
+        let members = group.members().map_err(|_| {
+            group.misnamed("a key is an operation, a dot and a type, without quotes, as in fadd.f32")
+        })?;
+        let ty = |value: &Value<'_>| parse_type(value.name).map_err(|cause| value.misnamed(cause));
+        for member in &members {
+            match group.name {
+                "setting" => {
+                    if member.name != "upper-lane-extraction" {
+                        return Err(member.misnamed("unknown setting; the only one is 'upper-lane-extraction'"));
+                    }
+                    let choice = choose(member, &["per-lane", "per-element"])?;
+                    self.add(member, Some(Key::UPPER_LANE_EXTRACTION), [choice; 4], condition)?;
+                }
+                "register" | "lowering" if self.author == Author::Person => {
+                    return Err(group.misnamed("an overlay changes costs and settings, not the code generator"));
+                }
+                "register" => {
+                    let legal = Figure(member.boolean()?.into());
+                    self.add(member, Key::register(ty(member)?), [legal; 4], condition)?;
+                }
+                "lowering" => {
+                    let op = Op::named(member.name).ok_or_else(|| member.misnamed("unknown operation"))?;
+                    for entry in &member.members()? {
+                        let choice = choose(entry, &Lowering::NAMES)?;
+                        self.add(entry, Key::lowering(op, ty(entry)?), [choice; 4], condition)?;
+                    }
+                }
+                name => {
+                    let (op, variant) = Key::parse_operation(name).map_err(|cause| group.misnamed(cause))?;
+                    let key = Key::parse_types(op, variant, member.name).map_err(|cause| member.misnamed(cause))?;
+                    self.add(member, Some(key), figures(member)?, condition)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, at: &Value<'_>, key: Option<Key>, figures: [Figure; 4], condition: u16) -> Result<(), Mistake> {
+        let key = key.ok_or_else(|| at.misnamed("the type is too large for a key"))?;
+        let clashes = |other: &&Entry| {
+            let both = |kind: usize| other.figures[kind] != Figure::SILENT && figures[kind] != Figure::SILENT;
+            other.condition == condition && (0..4).any(both)
+        };
+        if let Some(other) = self.table.entries[self.table.places(key)].iter().find(clashes) {
+            let (file, line) = (&self.table.files[usize::from(other.file)], other.line);
+            return Err(at.misnamed(format!("'{key}' is already set for these targets at {file}:{line}")));
+        }
+        let file = u16::try_from(self.table.files.len() - 1).map_err(|_| at.misnamed("too many files"))?;
+        let line = self.line_starts.partition_point(|start| *start <= at.name_span.start) as u32;
+        self.table.add(Entry { key, figures, condition, file, line });
+        Ok(())
+    }
+}
+
+fn choose(value: &Value<'_>, choices: &[&str]) -> Result<Figure, Mistake> {
+    let found = value.string().ok().and_then(|given| choices.iter().position(|choice| *choice == given));
+    let found = found.ok_or_else(|| value.mistake(format!("expected \"{}\"", choices.join("\" or \""))))?;
+    Ok(Figure(found as u16))
+}
+
+/// One figure for all kinds, a list of four, or a table of some.
+fn figures(value: &Value<'_>) -> Result<[Figure; 4], Mistake> {
+    let names = Kind::ALL.map(Kind::name);
+    if let Ok(members) = value.members() {
+        let mut figures = [Figure::SILENT; 4];
+        for member in &members {
+            let kind = names.iter().position(|name| *name == member.name).ok_or_else(|| {
+                let hint = did_you_mean(member.name, names);
+                member.misnamed(format!("'{}' is none of {}{hint}", member.name, names.join(", ")))
+            })?;
+            figures[kind] = figure(member)?;
+        }
+        return if members.is_empty() { Err(value.mistake("the entry sets no cost")) } else { Ok(figures) };
+    }
+    match value.items().as_deref() {
+        Ok([a, b, c, d]) => Ok([figure(a)?, figure(b)?, figure(c)?, figure(d)?]),
+        Ok(_) => Err(value.mistake(format!("a list has four costs: [{}]", names.join(", ")))),
+        Err(_) => Ok([figure(value)?; 4]),
+    }
+}
+
+fn figure(value: &Value<'_>) -> Result<Figure, Mistake> {
+    if value.string().is_ok_and(|word| word == "derived") {
+        return Ok(Figure::DERIVED);
+    }
+    let number = value.integer().ok().and_then(|number| Figure(number.try_into().ok()?).number());
+    let expected = || format!("a cost is a whole number from 0 to {}, or \"derived\"", Figure::MOST);
+    number.map(Figure).ok_or_else(|| value.mistake(expected()))
+}

@@ -1,0 +1,77 @@
+//! Records how a cost comes about. Every number in a rule passes through here, with its reason.
+
+use std::cell::RefCell;
+use std::fmt::Arguments;
+
+use crate::{Cost, Query, Rules};
+
+/// A part of an explanation. Its cost is the sum of its parts', unless its text says otherwise.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Step {
+    /// What is being paid for.
+    pub text: String,
+    /// `None` for a remark.
+    pub cost: Option<Cost>,
+    /// What it consists of.
+    pub parts: Vec<Step>,
+}
+
+impl Rules<'_> {
+    /// The steps that lead to the answer to a query.
+    pub fn explain(self, query: &Query) -> Vec<Step> {
+        let rules = Self { open_steps: Some(RefCell::new(vec![Step::default()])), ..self };
+        rules.cost(query);
+        rules.open_steps.and_then(|steps| steps.into_inner().pop()).unwrap_or_default().parts
+    }
+
+    /// Runs a rule under a heading.
+    pub(crate) fn step(&self, text: Arguments<'_>, rule: impl FnOnce() -> Cost) -> Cost {
+        self.open(text);
+        let cost = rule();
+        self.close(Some(cost));
+        cost
+    }
+
+    /// A cost that the rules themselves hold.
+    pub(crate) fn fixed(&self, cost: u32, reason: &str) -> Cost {
+        self.step(format_args!("{reason}"), || cost.into())
+    }
+
+    /// A cost that is paid `count` times.
+    pub(crate) fn repeat(&self, count: impl Into<Cost>, what: &str, rule: impl FnOnce() -> Cost) -> Cost {
+        match count.into() {
+            Cost::FREE => Cost::FREE,
+            Cost::ONE => rule(),
+            count => self.step(format_args!("{count} {what}, each:"), || count * rule()),
+        }
+    }
+
+    pub(crate) fn unsupported(&self) -> Cost {
+        self.step(format_args!("x86 has no scalable vectors"), || Cost::INVALID)
+    }
+
+    pub(crate) fn remark(&self, text: Arguments<'_>) {
+        self.open(text);
+        self.close(None);
+    }
+
+    #[inline]
+    fn open(&self, text: Arguments<'_>) {
+        if let Some(steps) = &self.open_steps {
+            steps.borrow_mut().push(Step { text: text.to_string(), ..Step::default() });
+        }
+    }
+
+    #[inline]
+    fn close(&self, cost: Option<Cost>) {
+        if let Some(steps) = &self.open_steps {
+            close_innermost(&mut steps.borrow_mut(), cost);
+        }
+    }
+}
+
+fn close_innermost(steps: &mut Vec<Step>, cost: Option<Cost>) {
+    if let (Some(step), Some(outer)) = (steps.pop(), steps.last_mut()) {
+        outer.parts.push(Step { cost, ..step });
+    }
+}

@@ -1,0 +1,191 @@
+//! Reads what stands at the top level of a module.
+
+use std::ops::Range;
+
+use super::{Parser, Result};
+use crate::ir::lexer::{Token, canonical_name};
+use crate::ir::{AttributeSet, Form, Global, Layout};
+
+const QUALIFIERS: &str = "private internal available_externally linkonce weak common appending extern_weak \
+    linkonce_odr weak_odr external dso_local dso_preemptable default hidden protected dllimport dllexport \
+    thread_local unnamed_addr local_unnamed_addr externally_initialized";
+
+impl<'a> Parser<'a> {
+    pub(super) fn whole_module(&mut self) -> Result<()> {
+        self.target_definitions()?;
+        while self.token != Token::End {
+            self.cancel.check()?;
+            self.entity()?;
+        }
+        self.declare_used_intrinsics();
+        self.named_types.check_defined(self.source, "type")?;
+        self.globals.check_defined(self.source, "value")?;
+        self.expand_attribute_groups();
+        self.finish_metadata()
+    }
+
+    /// They come first, since alignments depend on them.
+    fn target_definitions(&mut self) -> Result<()> {
+        let mut layout = None;
+        while let Some(word) = self.eat_any("target source_filename") {
+            let subject = if word == "target" { self.expect_any("triple datalayout", "'triple' or 'datalayout'")? } else { word };
+            self.expect(b'=')?;
+            let span = self.span.clone();
+            let text = String::from_utf8_lossy(&self.string()?).into_owned();
+            match subject {
+                _ if text.is_empty() => {}
+                "datalayout" => layout = Some((text, span)),
+                "triple" if !matches!(self.module.triple, Some((_, None))) => self.module.triple = Some((text, Some(span))),
+                _ => {}
+            }
+        }
+        let triple = self.module.triple.as_ref().map_or("", |(triple, _)| triple);
+        let (text, span) = layout.unwrap_or_else(|| (Layout::default_text(triple), 0..0));
+        self.module.layout =
+            Layout::parse(&text).map_err(|part| self.source.error(span, format_args!("'{part}' is no valid part of a data layout")))?;
+        Ok(())
+    }
+
+    fn entity(&mut self) -> Result<()> {
+        let (token, span) = (self.token, self.span.clone());
+        self.advance();
+        if matches!(token, Token::Local(_) | Token::Global(_) | Token::Metadata(_) | Token::Comdat) {
+            self.expect(b'=')?;
+        }
+        match token {
+            Token::Word(word @ ("define" | "declare")) => self.function(word == "define"),
+            Token::Word("attributes") => self.attribute_group(),
+            Token::Word("module") => self.expect_word("asm").and_then(|()| self.string().map(drop)),
+            Token::Word("uselistorder" | "uselistorder_bb") => self.skip_use_list_order(),
+            Token::Word("target") => Err(self.source.error(span, "'target' lines must come before everything else")),
+            Token::Local(name) => self.type_definition(name, span),
+            Token::Global(name) => self.variable(name, span),
+            Token::Metadata(name) => self.metadata_definition(name, span),
+            Token::Comdat => {
+                self.expect_word("comdat")?;
+                self.expect_any("any exactmatch largest nodeduplicate samesize", "a selection kind").map(drop)
+            }
+            Token::Punctuation(b'^') => self.skip_summary(),
+            Token::Punctuation(128..) => Err(self.source.error(span, "outside quotes and comments, IR is plain ASCII")),
+            _ => Err(self.source.error(span, "expected top-level entity")),
+        }
+    }
+
+    pub(super) fn qualifiers(&mut self) -> Result<Vec<&'a str>> {
+        let mut words = Vec::new();
+        while let Some(word) = self.eat_any(QUALIFIERS) {
+            words.push(word);
+            if word == "thread_local" && self.at(b'(') {
+                self.respelt_parentheses()?;
+            }
+            self.address_space()?;
+        }
+        Ok(words)
+    }
+
+    pub(super) fn define_global(&mut self, name: &'a [u8], span: Range<usize>, global: Global<'a>) -> Result<usize> {
+        let (name, globals) = (canonical_name(name), &mut self.module.globals);
+        let id = self.globals.define(name.clone(), |_| {
+            globals.push(Global::default());
+            globals.len() - 1
+        });
+        let id = id.ok_or_else(|| self.source.error(span, format_args!("redefinition of '@{name}'")))?;
+        globals[id] = Global { name, ..global };
+        Ok(id)
+    }
+
+    /// A variable, an alias or an indirect function, from after the equals sign.
+    fn variable(&mut self, name: &'a [u8], span: Range<usize>) -> Result<()> {
+        let mut qualifiers = self.qualifiers()?;
+        self.address_space()?;
+        qualifiers.extend(self.qualifiers()?);
+        let sort = self.expect_any("global constant alias ifunc", "'global' or 'constant'")?;
+        let ty = self.ty()?;
+        let mut global = Global { qualifiers, has_body: true, ..Global::default() };
+        if matches!(sort, "alias" | "ifunc") {
+            self.expect(b',')?;
+            // An expression comes without its type here.
+            match self.token {
+                Token::Word("bitcast" | "getelementptr" | "addrspacecast" | "inttoptr") => {
+                    self.advance();
+                    self.flags();
+                    self.respelt_parentheses()?;
+                }
+                _ => drop(self.typed_constant()?),
+            }
+        } else if global.is(&["external", "extern_weak"]) {
+            global.has_body = false;
+        } else {
+            self.constant(ty)?;
+        }
+        self.define_global(name, span, global)?;
+        let mut attachments = Vec::new();
+        while self.eat(b',') {
+            if !self.attachment(&mut attachments)? && !self.property()? {
+                return Err(self.expected("a property of a global variable"));
+            }
+        }
+        self.module.metadata.of_variables.extend(attachments);
+        self.function_attributes(&mut AttributeSet::default())
+    }
+
+    /// Steps over a property of a variable or a function that no cost depends on.
+    pub(super) fn property(&mut self) -> Result<bool> {
+        let Some(word) = self.eat_any(
+            "section partition code_model gc align comdat prefix prologue personality no_sanitize_address \
+             no_sanitize_hwaddress sanitize_address_dyninit sanitize_memtag unnamed_addr local_unnamed_addr addrspace",
+        ) else {
+            return Ok(false);
+        };
+        match word {
+            "section" | "partition" | "code_model" | "gc" => drop(self.string()?),
+            "align" => drop(self.number::<u64>()?),
+            "prefix" | "prologue" | "personality" => drop(self.typed_constant()?),
+            _ if self.at(b'(') => drop(self.respelt_parentheses()?),
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn attribute_group(&mut self) -> Result<()> {
+        let number = if let Token::Hash(digits) = self.token { digits.parse().ok() } else { None };
+        let number = number.ok_or_else(|| self.expected("the number of an attribute group"))?;
+        self.advance();
+        self.expect(b'=')?;
+        self.expect(b'{')?;
+        let mut set = self.attribute_groups.remove(&number).unwrap_or_default();
+        self.function_attributes(&mut set)?;
+        self.attribute_groups.insert(number, set);
+        if self.eat(b'}') { Ok(()) } else { Err(self.expected("an attribute or '}'")) }
+    }
+
+    fn expand_attribute_groups(&mut self) {
+        let expand = |set: &mut AttributeSet| {
+            let groups = std::mem::take(&mut set.groups).into_iter().filter_map(|group| self.attribute_groups.get(&group));
+            set.all.extend(groups.flat_map(|group| group.all.iter().cloned()));
+        };
+        for function in &mut self.module.functions {
+            expand(&mut function.attributes);
+            for instruction in &mut function.instructions {
+                if let Form::Call(call) = &mut instruction.form {
+                    expand(&mut call.attributes);
+                }
+            }
+        }
+    }
+
+    pub(super) fn skip_use_list_order(&mut self) -> Result<()> {
+        while !(self.at(b',') && self.peek() == Token::Punctuation(b'{')) && self.advance() != Token::End {}
+        self.expect(b',')?;
+        self.expect(b'{')?;
+        self.list(b'}', Self::number::<u32>).map(drop)
+    }
+
+    /// An entry of a ThinLTO summary, from after the caret.
+    fn skip_summary(&mut self) -> Result<()> {
+        self.number::<u32>()?;
+        self.expect(b'=')?;
+        self.advance();
+        if self.at(b'(') { self.respelt_parentheses().map(drop) } else { self.number::<u64>().map(drop) }
+    }
+}

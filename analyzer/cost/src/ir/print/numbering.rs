@@ -1,0 +1,117 @@
+//! The numbers in `!7` and `#2`.
+//!
+//! LLVM numbers these afresh for each instruction that it prints: first what belongs to the module,
+//! then what belongs to the instruction's function. So a number can differ from that in the file.
+
+use rustc_hash::FxHashMap;
+
+use super::{FunctionPrinter, Printer};
+use crate::ir::{AttributeSet, Form, Function, Instruction, Metadata, Module};
+
+/// Numbers that follow on from those of a base, if there is one.
+#[derive(Default)]
+pub(super) struct Numbering {
+    nodes: FxHashMap<usize, usize>,
+    attribute_sets: FxHashMap<String, usize>,
+}
+
+impl Numbering {
+    /// Numbers a node and then what it refers to, depth first.
+    fn add_node(&mut self, module: &Module<'_>, base: &Self, root: usize) {
+        let (graph, mut pending) = (&module.metadata, vec![root]);
+        while let Some(id) = pending.pop().map(|id| graph.originals[id]) {
+            if !graph.nodes[id].is_inline() && !base.nodes.contains_key(&id) && !self.nodes.contains_key(&id) {
+                self.nodes.insert(id, base.nodes.len() + self.nodes.len());
+                pending.extend(graph.nodes[id].fields.iter().rev().filter_map(|(_, field)| as_node(field)));
+            }
+        }
+    }
+
+    fn add_nodes_of(&mut self, module: &Module<'_>, base: &Self, function: &Function<'_>) {
+        let of_instructions = function.instructions.iter().flat_map(|instruction| {
+            let attached = instruction.attachments.iter().map(|attachment| attachment.node);
+            instruction.records.iter().filter_map(as_node).chain(node_arguments(module, instruction)).chain(attached)
+        });
+        for node in function.attachments.iter().map(|attachment| attachment.node).chain(of_instructions) {
+            self.add_node(module, base, node);
+        }
+    }
+
+    fn add_attribute_set(&mut self, base: &Self, set: &AttributeSet) {
+        let (text, next) = (settled_text(set), base.attribute_sets.len() + self.attribute_sets.len());
+        if !text.is_empty() && !base.attribute_sets.contains_key(&text) {
+            self.attribute_sets.entry(text).or_insert(next);
+        }
+    }
+}
+
+impl Printer<'_> {
+    fn shared_numbers(&self) -> &Numbering {
+        self.shared_numbers.get_or_init(|| {
+            let (mut numbers, none, graph) = (Numbering::default(), Numbering::default(), &self.module.metadata);
+            let named = graph.named.iter().flat_map(|(_, nodes)| nodes.iter().copied());
+            for node in graph.of_variables.iter().map(|attachment| attachment.node).chain(named) {
+                numbers.add_node(self.module, &none, node);
+            }
+            for function in &self.module.functions {
+                let mut set = function.attributes.clone();
+                set.all.extend((self.added_attributes)(function));
+                numbers.add_attribute_set(&none, &set);
+            }
+            numbers
+        })
+    }
+
+    fn all_numbers(&self) -> &Numbering {
+        self.all_numbers.get_or_init(|| {
+            let mut numbers = Numbering::default();
+            for function in &self.module.functions {
+                numbers.add_nodes_of(self.module, self.shared_numbers(), function);
+            }
+            numbers
+        })
+    }
+}
+
+impl FunctionPrinter<'_> {
+    fn numbers(&self) -> &Numbering {
+        self.numbers.get_or_init(|| {
+            let (mut numbers, base) = (Numbering::default(), self.printer.shared_numbers());
+            numbers.add_nodes_of(self.printer.module, base, self.function);
+            for instruction in &self.function.instructions {
+                if let Form::Call(call) = &instruction.form {
+                    numbers.add_attribute_set(base, &call.attributes);
+                }
+            }
+            numbers
+        })
+    }
+
+    pub(super) fn node_number(&self, node: usize, user: &Instruction<'_>) -> usize {
+        let module = self.printer.module;
+        // For a call that takes a node, LLVM numbers the metadata of every function.
+        let own = if node_arguments(module, user).next().is_some() { self.printer.all_numbers() } else { self.numbers() };
+        let node = module.metadata.originals[node];
+        self.printer.shared_numbers().nodes.get(&node).or(own.nodes.get(&node)).copied().unwrap_or_default()
+    }
+
+    pub(super) fn attribute_number(&self, set: &AttributeSet) -> usize {
+        let text = settled_text(set);
+        let shared = self.printer.shared_numbers().attribute_sets.get(&text);
+        shared.or_else(|| self.numbers().attribute_sets.get(&text)).copied().unwrap_or_default()
+    }
+}
+
+fn settled_text(set: &AttributeSet) -> String {
+    let mut set = set.clone();
+    set.settle();
+    set.text()
+}
+
+fn as_node(metadata: &Metadata) -> Option<usize> {
+    if let Metadata::Node(node) = metadata { Some(*node) } else { None }
+}
+
+fn node_arguments(module: &Module<'_>, instruction: &Instruction<'_>) -> impl Iterator<Item = usize> {
+    instruction.operands.iter().filter_map(|operand| as_node(module.metadata_in(operand)?))
+}

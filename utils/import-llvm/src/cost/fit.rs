@@ -1,0 +1,148 @@
+//! Chooses the entries that make our rules answer as LLVM does.
+
+use backlit_cost_format::{Catalog, Entry, Figure, Key, Kind, Table};
+use backlit_cost_rules::{Machine, Rules};
+
+use super::levels::{Level, Subject};
+use super::oracle::{Answer, Oracle};
+use super::questions::{self, Candidate};
+use crate::Result;
+
+/// Entries depend on each other, so fitting repeats until nothing changes. It needs far fewer rounds.
+const MOST_ROUNDS: usize = 8;
+
+pub(super) struct Fitter<'a> {
+    oracle: &'a Oracle,
+    catalog: &'a Catalog,
+    /// It has a condition for each level, the current one last.
+    table: Table,
+}
+
+impl<'a> Fitter<'a> {
+    pub(super) fn new(oracle: &'a Oracle, catalog: &'a Catalog) -> Self {
+        Self { oracle, catalog, table: Table::default() }
+    }
+
+    pub(super) fn finish(self) -> Table {
+        self.table
+    }
+
+    /// Adds a level's entries, and describes the differences that no entry can mend.
+    pub(super) fn fit(&mut self, Level { condition, subject }: &Level) -> Result<Vec<String>> {
+        self.table.conditions.to_mut().push(*condition);
+        for (key, figure) in self.wrong_facts(subject, &questions::register_questions())? {
+            self.replace(key, [figure; 4]);
+        }
+        let machine = self.machine(subject);
+        for (key, figure) in self.wrong_facts(subject, &questions::lowering_questions(&machine))? {
+            self.replace(key, [figure; 4]);
+        }
+        let candidates = self.answered_candidates(subject, &machine)?;
+        for _ in 0..MOST_ROUNDS {
+            let changed = candidates.iter().filter(|(candidate, answers)| self.refit(&machine, candidate, answers));
+            if changed.count() == 0 {
+                break;
+            }
+        }
+        Ok(self.differences(subject, &machine, &candidates))
+    }
+
+    /// Describes the differences on a target that no entry was fitted on.
+    pub(super) fn check(&self, subject: &Subject) -> Result<Vec<String>> {
+        let machine = self.machine(subject);
+        let facts = [questions::register_questions(), questions::lowering_questions(&machine)].concat();
+        let mut found = self.differences(subject, &machine, &self.answered_candidates(subject, &machine)?);
+        for (key, Figure(figure)) in self.wrong_facts(subject, &facts)? {
+            found.push(format!("{}: {key}: LLVM says {figure}", subject.name));
+        }
+        Ok(found)
+    }
+
+    fn machine(&self, subject: &Subject) -> Machine {
+        Machine::new(self.catalog, &[&self.table], subject.target.clone())
+    }
+
+    /// The keys that are no costs and whose figure differs from LLVM's, with LLVM's. No entry means 0.
+    fn wrong_facts(&self, subject: &Subject, questions: &[(Key, String)]) -> Result<Vec<(Key, Figure)>> {
+        let answers = self.oracle.ask(subject, questions.iter().map(|(_, text)| text.as_str()))?;
+        let ours = |key| self.table.find(key, Kind::Throughput, &subject.target.features, None);
+        let facts = questions.iter().zip(answers).map(|((key, _), answer)| (*key, figure(answer[0])));
+        Ok(facts.filter(|(key, theirs)| ours(*key).map_or(Figure(0), |entry| entry.figures[0]) != *theirs).collect())
+    }
+
+    fn answered_candidates(&self, subject: &Subject, machine: &Machine) -> Result<Vec<(Candidate, Vec<Answer>)>> {
+        let candidates = questions::candidates(machine);
+        let texts = candidates.iter().flat_map(|candidate| &candidate.questions).map(|question| question.text.as_str());
+        let mut answers = self.oracle.ask(subject, texts)?.into_iter();
+        let answered = |candidate: Candidate| {
+            let answers = answers.by_ref().take(candidate.questions.len()).collect();
+            (candidate, answers)
+        };
+        Ok(candidates.into_iter().map(answered).collect())
+    }
+
+    /// For each kind, takes the simplest figure that gets the most answers right. Says whether that is new.
+    fn refit(&mut self, machine: &Machine, candidate: &Candidate, answers: &[Answer]) -> bool {
+        const SILENT: [Figure; 4] = [Figure::SILENT; 4];
+        let before = self.replace(candidate.key, SILENT);
+        let silent = self.scores(machine, candidate, answers);
+        if silent == [answers.len(); 4] {
+            return before != SILENT;
+        }
+        let numbers = answers[0].map(figure);
+        let [derived, numbered] = [[Figure::DERIVED; 4], numbers].map(|figures| {
+            self.replace(candidate.key, figures);
+            self.scores(machine, candidate, answers)
+        });
+        // An entry reads best whole, so one that is needed at all holds every number that fits.
+        let needs_number = (0..4).any(|kind| numbered[kind] > silent[kind].max(derived[kind]));
+        let figures = std::array::from_fn(|kind| match () {
+            () if needs_number && numbered[kind] >= silent[kind].max(derived[kind]) => numbers[kind],
+            () if derived[kind] > silent[kind] => Figure::DERIVED,
+            () => Figure::SILENT,
+        });
+        self.replace(candidate.key, figures);
+        figures != before
+    }
+
+    /// Sets the current level's entry for `key`, and returns what it was.
+    fn replace(&mut self, key: Key, figures: [Figure; 4]) -> [Figure; 4] {
+        let condition = self.table.conditions.len() as u16 - 1;
+        let old = self.table.places(key).find(|at| self.table.entries[*at].condition == condition);
+        let old = old.map_or([Figure::SILENT; 4], |at| self.table.entries.to_mut().remove(at).figures);
+        if figures != [Figure::SILENT; 4] {
+            self.table.add(Entry { key, figures, condition, file: 0, line: 0 });
+        }
+        old
+    }
+
+    fn our_answers(&self, machine: &Machine, candidate: &Candidate) -> Vec<Answer> {
+        let tables = [&self.table];
+        let answer = |query| Kind::ALL.map(|kind| Rules::new(machine, &tables, kind).cost(query).number());
+        candidate.questions.iter().map(|question| answer(&question.query)).collect()
+    }
+
+    /// How many answers are right, for each kind.
+    fn scores(&self, machine: &Machine, candidate: &Candidate, answers: &[Answer]) -> [usize; 4] {
+        let ours = self.our_answers(machine, candidate);
+        std::array::from_fn(|kind| ours.iter().zip(answers).filter(|(ours, theirs)| ours[kind] == theirs[kind]).count())
+    }
+
+    fn differences(&self, subject: &Subject, machine: &Machine, candidates: &[(Candidate, Vec<Answer>)]) -> Vec<String> {
+        let shown = |answer: &Answer| answer.map(|cost| cost.map_or("Invalid".into(), |cost| cost.to_string())).join(" ");
+        let mut found = Vec::new();
+        for (candidate, answers) in candidates {
+            let ours = self.our_answers(machine, candidate);
+            for ((question, ours), theirs) in candidate.questions.iter().zip(&ours).zip(answers) {
+                if ours != theirs {
+                    found.push(format!("{}: {}: LLVM says {}, not {}", subject.name, question.text, shown(theirs), shown(ours)));
+                }
+            }
+        }
+        found
+    }
+}
+
+fn figure(answer: Option<u64>) -> Figure {
+    answer.and_then(|number| Figure(number.try_into().ok()?).number()).map_or(Figure::DERIVED, Figure)
+}

@@ -1,0 +1,47 @@
+//! Runs `probe.cpp`, which answers for LLVM.
+
+use std::fs::File;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::levels::Subject;
+use crate::llvm::output_of;
+use crate::{Llvm, Result};
+
+/// A number for each kind of cost, or `None` where it is invalid.
+pub(super) type Answer = [Option<u64>; 4];
+
+pub(super) struct Oracle {
+    folder: TempDir,
+}
+
+impl Oracle {
+    pub(super) fn build(llvm: &Llvm) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let source = folder.path().join("probe.cpp");
+        std::fs::write(&source, include_str!("probe.cpp"))?;
+        llvm.compile(&[source], &folder.path().join("probe"))?;
+        Ok(Self { folder })
+    }
+
+    fn command(&self) -> Command {
+        Command::new(self.folder.path().join("probe"))
+    }
+
+    /// The features, CPUs and intrinsics, a line each, in columns between tabs.
+    pub(super) fn listing(&self) -> Result<String> {
+        Ok(String::from_utf8(output_of(self.command().arg("catalog"))?.stdout)?)
+    }
+
+    pub(super) fn ask<'a>(&self, subject: &Subject, questions: impl Iterator<Item = &'a str>) -> Result<Vec<Answer>> {
+        let input = self.folder.path().join("questions");
+        std::fs::write(&input, questions.collect::<Vec<_>>().join("\n"))?;
+        let output = output_of(self.command().args(&subject.arguments).stdin(File::open(input)?))?;
+        let answer = |line: &str| {
+            let mut numbers = line.split(' ').map(|number| number.parse().ok());
+            std::array::from_fn(|_| numbers.next().flatten())
+        };
+        Ok(String::from_utf8(output.stdout)?.lines().map(answer).collect())
+    }
+}

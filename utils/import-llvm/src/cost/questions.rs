@@ -1,0 +1,290 @@
+//! For each key that a target may have an entry for, the questions that the entry would decide.
+
+use std::collections::BTreeMap;
+
+use backlit_cost_format::{Element, Family, Key, Op, Type, Variant};
+use backlit_cost_rules::{Call, Machine, Operand, Origin, Power, Predicate, Query, Shape};
+
+/// The same question for the probe and for our rules.
+pub(super) struct Question {
+    pub(super) text: String,
+    pub(super) query: Query,
+}
+
+/// A possible entry. It would hold the answer to the first question. The others tell it from a
+/// derived cost that merely has the same value.
+pub(super) struct Candidate {
+    pub(super) key: Key,
+    pub(super) questions: Vec<Question>,
+}
+
+/// The intrinsics that x86 has figures of its own for, with the probe's arguments.
+#[rustfmt::skip]
+const TABLED_INTRINSICS: [(&[Op], &str); 4] = {
+    use Op::*;
+    [
+        (&[Abs, Ctlz, Cttz], "a false"),
+        (&[BitReverse, Bswap, Ctpop, Sqrt], "a"),
+        (&[Fshl, Fshr], "a b c"),
+        (
+            &[
+                SMax, SMin, UMax, UMin, MaxNum, MinNum, SAddOverflow, SSubOverflow, UAddOverflow, USubOverflow,
+                SMulOverflow, UMulOverflow, SAddSat, SSubSat, UAddSat, USubSat,
+            ],
+            "a b",
+        ),
+    ]
+};
+
+const ELEMENTS: [Element; 11] = {
+    use Element::*;
+    [Int(1), Int(8), Int(16), Int(32), Int(64), F16, Bf16, F32, F64, F80, F128]
+};
+
+fn ops(family: Family) -> impl Iterator<Item = Op> {
+    Op::ALL.iter().copied().filter(move |op| op.family() == family)
+}
+
+fn suits(op: Op, ty: Type) -> bool {
+    op.takes_floats().is_none_or(|floats| floats == ty.is_float())
+}
+
+fn registers(machine: &Machine) -> impl Iterator<Item = Type> {
+    Machine::possible_registers().filter(|ty| machine.is_legal(*ty))
+}
+
+pub(super) fn register_questions() -> Vec<(Key, String)> {
+    Machine::possible_registers().filter_map(|ty| Some((Key::register(ty)?, format!("register - {ty}")))).collect()
+}
+
+pub(super) fn lowering_questions(machine: &Machine) -> Vec<(Key, String)> {
+    let families = [Family::Arithmetic, Family::Cast, Family::Compare, Family::Intrinsic, Family::Internal];
+    // A cast's lowering goes by its result, and a softened float is an integer.
+    let is_asked = |op: Op, ty: Type| op.family() == Family::Cast || suits(op, ty) || (ty.is_int() && !ty.is_vector());
+    let pairs = families.into_iter().flat_map(ops).flat_map(|op| registers(machine).map(move |ty| (op, ty)));
+    // Funnel shifts have one recipe, whatever their lowering.
+    let pairs = pairs.filter(|(op, ty)| is_asked(*op, *ty) && !matches!(op, Op::Fshl | Op::Fshr));
+    pairs.filter_map(|(op, ty)| Some((Key::lowering(op, ty)?, format!("lowering {op} {ty}")))).collect()
+}
+
+/// In an order that puts most costs after those that they derive from.
+pub(super) fn candidates(machine: &Machine) -> Vec<Candidate> {
+    let mut all = Candidates { machine, found: Vec::new() };
+    all.shuffles();
+    all.elements();
+    all.casts();
+    all.operators();
+    all.compares();
+    all.intrinsics();
+    all.reductions();
+    all.found
+}
+
+struct Candidates<'a> {
+    machine: &'a Machine,
+    found: Vec<Candidate>,
+}
+
+impl Candidates<'_> {
+    fn add(&mut self, key: Option<Key>, questions: impl IntoIterator<Item = Question>) {
+        self.found.extend(key.map(|key| Candidate { key, questions: questions.into_iter().collect() }));
+    }
+
+    /// A legal type, then others that legalise to it: one in a single part and one in several.
+    fn with_witnesses(&self, legal: Type) -> Vec<Type> {
+        let others = match legal.element {
+            _ if legal.is_vector() => vec![legal.resized(legal.count() - 1), legal.resized(4 * legal.count() - 1)],
+            Element::Int(bits) => vec![Type::int(bits - 1), Type::int(4 * bits)],
+            _ => vec![legal.resized(3)],
+        };
+        let others = others.into_iter().filter(|ty| *ty != legal && self.machine.legalize(*ty).ty == legal);
+        [legal].into_iter().chain(others).collect()
+    }
+
+    fn add_for_registers(&mut self, op: Op, variant: Variant, fits: impl Fn(Type) -> bool, ask: impl Fn(Type) -> Question) {
+        for ty in registers(self.machine).filter(|ty| suits(op, *ty) && fits(*ty)) {
+            self.add(Key::cost(op, variant, ty), self.with_witnesses(ty).into_iter().map(&ask));
+        }
+    }
+
+    fn shuffles(&mut self) {
+        let is_shuffled = |ty: &Type| ty.is_vector() && ![Element::Int(1), Element::Bf16].contains(&ty.element);
+        let legal: Vec<_> = registers(self.machine).filter(is_shuffled).collect();
+        let short = ["v2i8", "v4i8", "v8i8", "v2i16", "v4i16"].into_iter().filter_map(Type::parse);
+        for ty in legal.iter().copied().chain(short) {
+            for op in ops(Family::Shuffle).filter(|op| *op != Op::Transpose) {
+                let types = if legal.contains(&ty) { self.with_witnesses(ty) } else { vec![ty] };
+                let ask = |ty| Question { text: format!("shuffle {op} {ty}"), query: Query::ShuffleClass(op, ty) };
+                self.add(Key::cost(op, Variant::Plain, ty), types.into_iter().map(ask));
+            }
+        }
+        for ty in legal {
+            let count = ty.count() as i32;
+            let by_mask = |op: Op, pick: &dyn Fn(i32) -> i32| {
+                let mask: Vec<_> = (0..count).map(pick).collect();
+                let text = mask.iter().fold(format!("shuffle {op} {ty}"), |text, pick| format!("{text} {pick}"));
+                [Question { text, query: Query::Shuffle { sources: [0, 1].map(|id| Operand::unknown(ty, id)), mask } }]
+            };
+            if count >= 4 {
+                self.add(Key::cost(Op::OneSource, Variant::InLane, ty), by_mask(Op::OneSource, &|at| at ^ 1));
+                let swapped = by_mask(Op::TwoSources, &|at| (at ^ 1) + at % 2 * count);
+                self.add(Key::cost(Op::TwoSources, Variant::InLane, ty), swapped);
+            }
+            let evens = by_mask(Op::Transpose, &|at| (at & !1) + at % 2 * count);
+            self.add(Key::cost(Op::Transpose, Variant::Plain, ty), evens);
+        }
+    }
+
+    fn elements(&mut self) {
+        for element in ELEMENTS {
+            let Some(ty) = registers(self.machine).find(|ty| ty.element == element && ty.count() > 1) else { continue };
+            let (vector, value, index) = (Operand::unknown(ty, 0), Operand::unknown(ty.one(), 1), Some(1));
+            let queries = [Query::Extract { vector: ty, index }, Query::Insert { vector, value, index }];
+            for (op, query) in ops(Family::Element).zip(queries) {
+                self.add(Key::cost(op, Variant::Plain, ty.one()), [Question { text: format!("element {op} {ty}"), query }]);
+            }
+        }
+    }
+
+    /// Entries for pairs of legal types, whose lengths may differ, and then for pairs that are not legal.
+    fn casts(&mut self) {
+        let ask = |op, from, to| Question {
+            text: format!("cast {op} {from} {to}"),
+            query: Query::Cast { op, from, to, of_load: false },
+        };
+        let mut legal = BTreeMap::<_, Vec<_>>::new();
+        let mut exact = Vec::new();
+        for length in [0, 2, 3, 4, 7, 8, 15, 16, 31, 32, 63, 64, 127] {
+            let types = ELEMENTS.map(|element| Type::vector(element, length));
+            for (from, to) in types.iter().flat_map(|from| types.map(|to| (*from, to))) {
+                for op in casts_between(from, to) {
+                    let (source, result) = (self.machine.legalize(from).ty, self.machine.legalize(to).ty);
+                    let has_own_entry = from.count().is_power_of_two();
+                    if source.is_vector() == result.is_vector()
+                        && (source.is_float(), result.is_float()) == (from.is_float(), to.is_float())
+                    {
+                        let questions = legal.entry((source.bits() + result.bits(), op, source, result)).or_default();
+                        questions.extend((!has_own_entry).then(|| ask(op, from, to)));
+                    }
+                    if has_own_entry && (source, result) != (from, to) {
+                        exact.push((op, from, to));
+                    }
+                }
+            }
+        }
+        for ((_, op, from, to), witnesses) in legal.into_iter().filter(|((.., from, to), _)| from != to) {
+            self.add(Key::cast(op, from, to), [ask(op, from, to)].into_iter().chain(witnesses));
+        }
+        for (op, from, to) in exact {
+            self.add(Key::cast(op, from, to), [ask(op, from, to)]);
+        }
+    }
+
+    fn operators(&mut self) {
+        let ask = |op: Op, variant, ty| {
+            let (word, uniform, constant) = match variant {
+                Variant::ByUniform => ("uniform", true, false),
+                Variant::ByConstant => ("constant", false, true),
+                Variant::ByUniformConstant => ("uniform-constant", true, true),
+                Variant::OfU32 => ("u32", false, false),
+                _ => ("any", false, false),
+            };
+            let mut operands: Vec<_> = (0..if op == Op::FNeg { 1 } else { 2 }).map(|id| Operand::unknown(ty, id)).collect();
+            for operand in &mut operands {
+                operand.shape = Shape { uniform, constant, power: Power::No };
+                operand.significant_bits = if variant == Variant::OfU32 { 32 } else { operand.significant_bits };
+            }
+            Question { text: format!("arithmetic {op} {ty} {word}"), query: Query::Arithmetic(op, operands) }
+        };
+        for (op, variant) in ops(Family::Arithmetic).flat_map(|op| op.variants().iter().map(move |variant| (op, *variant))) {
+            let fits = |ty: Type| variant != Variant::OfU32 || (ty.is_vector() && ty.element == Element::Int(64));
+            self.add_for_registers(op, variant, fits, |ty| ask(op, variant, ty));
+        }
+        }
+
+    fn compares(&mut self) {
+        let ask = |op: Op, ty: Type, name: &str| Question {
+            text: format!("compare {op} {ty} {name}"),
+            query: match op {
+                Op::Select => Query::Select { ty, by_vector: ty.is_vector() },
+                _ => Query::Compare { ty, predicate: Predicate::named(name, ty.is_float()), with_constant: false },
+            },
+        };
+        for op in ops(Family::Compare) {
+            for ty in registers(self.machine).filter(|ty| suits(op, *ty)) {
+                // Only a comparison that has an entry pays for emulating its predicate.
+                let emulated = (op == Op::ICmp).then(|| ask(op, ty, "ne"));
+                let direct = self.with_witnesses(ty).into_iter().map(|ty| ask(op, ty, "eq"));
+                self.add(Key::cost(op, Variant::Plain, ty), direct.chain(emulated));
+            }
+        }
+    }
+
+    fn intrinsics(&mut self) {
+        for (op, plain) in TABLED_INTRINSICS.iter().flat_map(|(ops, args)| ops.iter().map(move |op| (*op, *args))) {
+            for variant in op.variants() {
+                let args = match variant {
+                    Variant::NonZero => "a true",
+                    Variant::Rotate => "a a b",
+                    Variant::RotateByConstant => "a a 1",
+                    _ => plain,
+                };
+                self.add_for_registers(op, *variant, |_| true, |ty| call(op, ty, args));
+            }
+        }
+        for op in [Op::MaskedLoad, Op::MaskedStore] {
+            for ty in registers(self.machine).filter(|ty| ty.count() > 1) {
+                self.add(Key::cost(op, Variant::Plain, ty), [call_by_type(op, ty)]);
+            }
+        }
+    }
+
+    fn reductions(&mut self) {
+        for op in ops(Family::Reduction) {
+            self.add_for_registers(op, Variant::Plain, |ty| ty.count() > 1, |ty| call_by_type(op, ty));
+            let short = ELEMENTS.iter().flat_map(|element| [2, 4, 8, 16, 32].map(|length| Type::vector(*element, length)));
+            for ty in short.filter(|ty| ty.bits() < 128 && suits(op, *ty)) {
+                let legal = self.machine.legalize(ty).ty;
+                if legal != ty && legal.count() >= ty.count() {
+                    let is_boolean = ty.element == Element::Int(1);
+                    let witnesses = self.with_witnesses(legal).into_iter().skip(1).filter(|_| is_boolean);
+                    let types = [ty].into_iter().chain(witnesses.map(|witness| witness.of_ints(1)));
+                    let types: Vec<_> = types.filter(|ty| self.machine.legalize(*ty).ty == legal).collect();
+                    self.add(Key::cost(op, Variant::Plain, ty), types.into_iter().map(|ty| call_by_type(op, ty)));
+                }
+            }
+        }
+    }
+}
+
+fn casts_between(from: Type, to: Type) -> Vec<Op> {
+    match (from.is_float(), to.is_float(), from.element.bits().cmp(&to.element.bits()) as i8) {
+        (false, true, _) => vec![Op::SiToFp, Op::UiToFp],
+        (true, false, _) => vec![Op::FpToSi, Op::FpToUi],
+        (false, false, -1) => vec![Op::SExt, Op::ZExt],
+        (false, false, 1) => vec![Op::Trunc],
+        (true, true, -1) => vec![Op::FpExt],
+        (true, true, 1) => vec![Op::FpTrunc],
+        _ => Vec::new(),
+    }
+}
+
+fn call(op: Op, ty: Type, words: &str) -> Question {
+    let argument = |word: &str| {
+        let constant = |ty, number, shape| Operand { origin: Origin::Constant, shape, number: Some(number), ..Operand::unknown(ty, 0) };
+        match word {
+            "true" | "false" => constant(Type::int(1), -i64::from(word == "true"), Shape::UNIFORM_CONSTANT),
+            "1" => constant(ty, 1, Shape::UNIFORM_CONSTANT),
+            letter => Operand::unknown(ty, letter.as_bytes()[0].into()),
+        }
+    };
+    let name = op.name().replace('-', ".");
+    let call = Call::new(&name, vec![ty], words.split(' ').map(argument).collect());
+    Question { text: format!("call {name} {ty} {words}"), query: Query::Intrinsic(call) }
+}
+
+fn call_by_type(op: Op, ty: Type) -> Question {
+    let name = op.name().replace('-', ".").replace("reduce", "vector.reduce");
+    let call = Call { by_type: true, may_reassociate: true, ..Call::new(&name, vec![ty], vec![Operand::unknown(ty, 0)]) };
+    Question { text: format!("call-by-type {name} {ty}"), query: Query::Intrinsic(call) }
+}
