@@ -10,6 +10,7 @@
 mod checks;
 mod command;
 mod diff;
+mod inspect;
 mod numeric;
 mod options;
 mod problem;
@@ -22,6 +23,7 @@ mod verify;
 pub use checks::{Directive, Kind, directives};
 pub use command::{Invocation, invocation, run, run_explained};
 pub use diff::{Aligned, Fate, align};
+pub use inspect::{Inspection, inspect};
 pub use options::Options;
 
 /// Settings for a property test that runs the same `cases` every time.

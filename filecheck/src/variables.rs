@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::text::take_while;
 
 /// Stands for a name. A string and a number of one name share it, but not their values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variable(u32);
 
 /// What the text read so far says about a name.

@@ -30,7 +30,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    const NAMED: [Self; 6] = [Self::Next, Self::Label, Self::Not, Self::Same, Self::Dag, Self::Empty];
+    /// The kinds whose suffix is one word.
+    pub const NAMED: [Self; 6] = [Self::Next, Self::Label, Self::Not, Self::Same, Self::Dag, Self::Empty];
 
     /// The suffix with its dash, and without a count.
     pub fn suffix(self) -> &'static str {
