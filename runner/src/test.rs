@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use backlit_tool::{Environment, Error, MODEL_VARIABLE};
+use backlit_tool::{Environment, Error, MODEL_VARIABLE, USAGE_VARIABLE};
 
 use crate::config::{Config, Suite};
 use crate::formats::{self, Shard};
@@ -199,6 +199,7 @@ impl Test {
             env.extend(["TMP", "TMPDIR", "TEMP", "TEMPDIR"].map(|name| (name.into(), folder.into())));
         }
         env.extend(session.model.clone().map(|model| (MODEL_VARIABLE.into(), model)));
+        env.extend(session.var(USAGE_VARIABLE).map(|log| (USAGE_VARIABLE.into(), log.to_owned())));
         env.insert("LIT_CURRENT_TESTCASE".into(), self.name().into());
         env
     }

@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to backlit, and its interface may change in any release.
 
+pub mod catalog;
 mod context;
 mod error;
 mod explanation;
@@ -14,6 +15,7 @@ mod model;
 mod process;
 mod source;
 mod spelling;
+mod usage;
 
 pub use context::{Cancel, Context, Environment, Terminals, Tool};
 pub use error::Error;
@@ -23,6 +25,7 @@ pub use model::{Base, MODEL_VARIABLE, Model};
 pub use process::{Captured, run_as_process, run_captured};
 pub use source::{Message, Severity, Source};
 pub use spelling::did_you_mean;
+pub use usage::{USAGE_VARIABLE, UsageLog};
 
 /// What `--version` prints after a program's name.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (matches LLVM 22.1)");
