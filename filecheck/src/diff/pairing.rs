@@ -43,11 +43,11 @@ impl Signature {
     }
 
     /// From 0 to 1: mostly how much of the pattern the line has, and a little the other way round.
-    /// A line that has all of it scores more, so that two poor pairs do not outweigh a match.
+    /// A line that has all of it scores more, so that two near pairs do not outweigh a match.
     fn likeness(&self, line: &Self) -> f32 {
         let shared = Self(std::array::from_fn(|index| self.0[index] & line.0[index])).size();
         let (wanted, offered) = (self.size(), line.size());
-        let whole = if shared == wanted && wanted > 0.0 { 0.5 } else { 0.0 };
+        let whole = if shared == wanted && wanted > 0.0 { 1.25 } else { 0.0 };
         whole + 0.75 * shared / wanted.max(1.0) + 0.25 * shared / offered.max(1.0)
     }
 }
