@@ -15,7 +15,9 @@ pub fn after_failure(test: &Test, updates: bool, toolbox: &Toolbox) -> Option<St
     Style::of_generator(&generator)?;
     if !updates {
         let path = path.to_string_lossy();
-        let command = shlex::try_join(["update_checks", &path]).ok()?;
+        let flags = test.suite_flags();
+        let words = ["update_checks"].into_iter().chain(flags.iter().map(String::as_str)).chain([&*path]);
+        let command = shlex::try_join(words).ok()?;
         return Some(format!("If the new output is right, refresh the checks with:\n  {command}\n"));
     }
     let (change, findings) = update(test, &Request::default(), toolbox);

@@ -57,6 +57,11 @@ impl Line {
         }
     }
 
+    /// Whether it was read with a line end, as all but a file's last line are.
+    pub(crate) fn has_end(&self) -> bool {
+        self.crlf.is_some()
+    }
+
     pub(crate) fn is_blank(&self) -> bool {
         self.text.trim_ascii().is_empty()
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use backlit_runner::{Test, Toolbox};
+use backlit_runner::{Conditions, Test, Toolbox};
 
 use crate::findings::{Finding, Findings};
 use crate::generate::generate;
@@ -66,6 +66,10 @@ fn try_update(
     }
     let paths = Paths::new(source.parent().unwrap_or(&source), &test.temp_path(), &std::env::temp_dir());
     let repairs = request.repair && !matches!(origin, Origin::Generated(_));
+    // A test that is marked XFAIL fails on purpose.
+    if repairs && !test.run(toolbox, Conditions::Honour).verdict.is_failure() {
+        return Ok(Change::None);
+    }
     let draft_from = |text: &[u8], recording: &Recording, findings: &mut Findings| match repairs {
         true => crate::repair::repair(&Document::parse(text), recording, &paths, findings),
         false => generate(&Document::parse(text), recording, request, &paths, findings),

@@ -51,13 +51,24 @@ impl Escaper {
         Self { special: RegexBuilder::new(&special).unicode(false).build().expect("every part is escaped") }
     }
 
+    /// A pattern for a line of output.
     pub(crate) fn pattern(&self, output: &[u8]) -> BString {
-        let escaped = self.special.replace_all(output, |found: &Captures<'_>| {
+        self.escape(output, true)
+    }
+
+    /// The same for a pattern that has taken on words of the output, and whose brackets are meant.
+    pub(crate) fn within_pattern(&self, pattern: &[u8]) -> BString {
+        self.escape(pattern, false)
+    }
+
+    fn escape(&self, text: &[u8], brackets: bool) -> BString {
+        let escaped = self.special.replace_all(text, |found: &Captures<'_>| {
             let escape_each = |text: &[u8]| text.iter().flat_map(|&byte| [b'\\', byte]).collect::<Vec<_>>();
             match (found.get(1), found.get(2)) {
                 (Some(path), _) => join!["{{", escape_each(&found[0][..found[0].len() - path.len()]), ".*}}"],
                 (_, Some(name)) => join![name.as_bytes()[..name.len() - 1], "{{:}}"],
-                _ => join!["{{", escape_each(&found[0]), "}}"],
+                _ if brackets => join!["{{", escape_each(&found[0]), "}}"],
+                _ => found[0].into(),
             }
         });
         defuse(&escaped).into_owned().into()

@@ -1,6 +1,7 @@
 //! `update_checks` on throwaway suites, whose tools print the files that they are given.
 
 mod conflicts;
+mod repair;
 mod safety;
 mod styles;
 mod workflow;

@@ -27,6 +27,13 @@ nop
 }
 
 #[test]
+fn mca_ignores_blanks_at_the_end_of_a_paragraph() {
+    let head = "# RUN: llvm-mca %S/a | FileCheck %s\n# RUN: llvm-mca %S/b | FileCheck %s\n";
+    Suite::new(&[("a.test", head), ("a", "Ruler 012  \n"), ("b", "Ruler 012\n")])
+        .check("", &format!("# {NOTE} utils/update_mca_test_checks.py\n{head}\n# CHECK:      Ruler 012\n"));
+}
+
+#[test]
 fn analyze_takes_the_first_prefix_that_fits_each_function() {
     let runs = "\
 ; RUN: opt -passes='print<cost-model>' %S/old | FileCheck %s --check-prefixes=ALL,OLD

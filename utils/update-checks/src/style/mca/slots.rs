@@ -30,7 +30,9 @@ pub(super) fn paragraphs(report: &[u8]) -> Vec<Vec<&[u8]>> {
         // LLVM's script cuts at each pair of line ends, so a long gap takes up slots of its own.
         let gaps = (blanks / 2).saturating_sub(usize::from(!paragraphs.is_empty()));
         paragraphs.extend(std::iter::repeat_n(Vec::new(), gaps));
-        paragraphs.push(run.to_vec());
+        // It also strips the blanks at a paragraph's end, so a ruler that ends in some equals one that does not.
+        let (body, last) = run.split_at(run.len() - 1);
+        paragraphs.push([body, &[last[0].trim_ascii_end()]].concat());
     }
     paragraphs
 }
