@@ -2,6 +2,8 @@
 //!
 //! A backend answers in plain values. Grouping, sorting and layout are the asker's job.
 
+use serde::Serialize;
+
 use crate::{Cancel, Error, Model, Source};
 
 /// One backend's figures, open to inspection.
@@ -52,7 +54,7 @@ pub struct Cpu {
 }
 
 /// The figures of one subject in one scope.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Description {
     /// Where they hold: a scheduling model, or a section of the cost tables.
     pub scope: String,
@@ -65,7 +67,7 @@ pub struct Description {
 }
 
 /// One figure of a [`Description`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Figure {
     /// Its key in an overlay, or its name in reports if it is derived.
     pub name: String,
@@ -113,7 +115,7 @@ pub struct Change {
 }
 
 /// One figure of a [`Change`].
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Shift {
     /// As in [`Figure::name`].
     pub name: String,

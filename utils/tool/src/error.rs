@@ -32,6 +32,15 @@ impl Error {
         Self(Kind::Located(rendered))
     }
 
+    /// The same error, with its text rewritten.
+    pub fn map_text(self, rewrite: impl FnOnce(&str) -> String) -> Self {
+        Self(match self.0 {
+            Kind::Plain(message) => Kind::Plain(rewrite(&message)),
+            Kind::Located(rendered) => Kind::Located(rewrite(&String::from_utf8_lossy(&rendered)).into()),
+            Kind::ClosedOutput => Kind::ClosedOutput,
+        })
+    }
+
     /// The lines to print on behalf of `program`.
     pub fn render(&self, program: &str) -> Vec<u8> {
         match &self.0 {

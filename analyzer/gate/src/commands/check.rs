@@ -1,0 +1,48 @@
+//! `model check`: every mistake in an overlay.
+
+use backlit_tool::catalog::Finding;
+use backlit_tool::{Context, Error};
+use serde::Serialize;
+
+use super::Report;
+use crate::Parts;
+use crate::flags::Check;
+use crate::models::Opened;
+use crate::page::{Block, counted, name};
+
+#[derive(Serialize)]
+pub(super) struct Checked {
+    model: String,
+    errors: Vec<String>,
+    warnings: Vec<String>,
+}
+
+/// The findings also go to standard error, in the form that editors and CI systems pick up.
+pub(super) fn report(args: &Check, parts: &Parts<'_>, context: &mut Context<'_>) -> Result<Checked, Error> {
+    let opened = Opened::named(&args.model, context)?;
+    let mut checked = Checked { model: opened.name.clone(), errors: Vec::new(), warnings: Vec::new() };
+    for catalog in parts.catalogs {
+        for finding in catalog.check(&opened.model).map_err(|error| opened.explain(error))? {
+            let (list, message) = match finding {
+                Finding::Error(error) => (&mut checked.errors, error.render(context.name)),
+                Finding::Warning(message) => (&mut checked.warnings, message),
+            };
+            let message = opened.rename(&String::from_utf8_lossy(&message));
+            context.stderr.write_all(message.as_bytes())?;
+            list.push(message);
+        }
+    }
+    Ok(checked)
+}
+
+impl Report for Checked {
+    fn page(&self, _: bool) -> Vec<Block> {
+        let (errors, warnings) =
+            (counted(self.errors.len(), "error"), counted(self.warnings.len(), "warning"));
+        vec![Block::Paragraph(name(&self.model).words(format!(": {errors}, {warnings}")))]
+    }
+
+    fn passes(&self) -> bool {
+        self.errors.is_empty()
+    }
+}

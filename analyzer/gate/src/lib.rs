@@ -1,0 +1,40 @@
+//! `backlit-analyzer model`: lists, shows, checks and compares the backends' figures.
+//!
+//! Each of `commands` builds a report of plain values, which is printed as JSON or laid out as a
+//! `page`. The backends are known only as [`Catalog`]s, and the runner only as a process.
+//!
+//! This crate is internal to backlit, and its interface may change in any release.
+
+mod changes;
+mod commands;
+mod flags;
+mod models;
+mod page;
+mod suite;
+mod workloads;
+
+use std::io;
+use std::process::Command;
+
+use backlit_tool::Context;
+use backlit_tool::catalog::Catalog;
+
+/// What the commands work with.
+pub struct Parts<'a> {
+    /// The backends.
+    pub catalogs: &'a [&'a dyn Catalog],
+    /// Makes a command that starts `backlit`.
+    pub runner: fn() -> io::Result<Command>,
+}
+
+/// Runs `backlit-analyzer model`. The status is 1 for a failed check or gate, and 2 for bad input.
+pub fn run(context: &mut Context<'_>, parts: &Parts<'_>) -> u8 {
+    match flags::parse(context).map(|flags| commands::run(&flags, parts, context)) {
+        Err(status) => status,
+        Ok(Ok(passes)) => u8::from(!passes),
+        Ok(Err(error)) => {
+            context.report(&error);
+            2
+        }
+    }
+}

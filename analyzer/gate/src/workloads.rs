@@ -1,0 +1,159 @@
+//! What a change of model does to users' code.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use backlit_tool::catalog::{Catalog, Change, Measurement};
+use backlit_tool::{Context, Error, Source, did_you_mean};
+use rayon::prelude::*;
+use serde::Serialize;
+use walkdir::WalkDir;
+
+use crate::models::Opened;
+
+/// As much as a thread of the runner has, since the backends' limits are set for that.
+const STACK_SIZE: usize = 64 << 20;
+/// A change of exactly the limit passes, whatever the rounding of the division.
+const TOLERANCE: f64 = 1e-9;
+
+/// What became of one part of a workload, on the CPUs where it is alike.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Effect {
+    pub(crate) file: String,
+    pub(crate) part: String,
+    pub(crate) cpus: Vec<String>,
+    pub(crate) unit: &'static str,
+    pub(crate) old: Option<f64>,
+    pub(crate) new: Option<f64>,
+    /// Nothing, where there is no ratio: a figure is missing, or the old one is 0.
+    pub(crate) percent: Option<f64>,
+    /// Why a figure is missing.
+    pub(crate) problem: Option<String>,
+}
+
+impl Effect {
+    /// How much worse it got, in percent. To lose a figure is worst, and to gain one is no regression.
+    pub(crate) fn regression(&self) -> f64 {
+        match (self.old, self.new) {
+            (Some(old), Some(new)) if old == new => 0.0,
+            (Some(_), _) => self.percent.unwrap_or(f64::INFINITY),
+            (None, _) => 0.0,
+        }
+    }
+
+    pub(crate) fn exceeds(&self, limit: f64) -> bool {
+        self.regression() > limit + TOLERANCE
+    }
+}
+
+/// The workloads among `paths`, for each catalog.
+pub(crate) fn find(
+    paths: &[PathBuf],
+    catalogs: &[&dyn Catalog],
+    context: &Context<'_>,
+) -> Result<Vec<BTreeSet<PathBuf>>, Error> {
+    let mut found = vec![BTreeSet::new(); catalogs.len()];
+    let suffixes: Vec<_> = catalogs.iter().map(|catalog| catalog.workload_suffix()).collect();
+    let reader = |path: &Path| {
+        suffixes
+            .iter()
+            .position(|suffix| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix)))
+    };
+    for path in paths {
+        let (root, mut is_empty) = (context.resolve(path), true);
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(&root).into_iter().filter_entry(is_visible) {
+            let entry = entry.map_err(|cause| Error::io("read", path, &cause.into()))?;
+            if let Some(index) = reader(entry.path()).filter(|_| entry.path().is_file()) {
+                found[index]
+                    .insert(entry.path().strip_prefix(context.cwd).unwrap_or(entry.path()).to_owned());
+                is_empty = false;
+            }
+        }
+        if is_empty {
+            let suffixes = suffixes.join(" or .");
+            return Err(Error::new(format!(
+                "'{}' holds no workload, which is a .{suffixes} file",
+                path.display()
+            )));
+        }
+    }
+    Ok(found)
+}
+
+pub(crate) fn check_cpus(asked: &[String], catalogs: &[&dyn Catalog]) -> Result<(), Error> {
+    let known: BTreeSet<_> = catalogs.iter().flat_map(|catalog| catalog.cpus()).map(|cpu| cpu.name).collect();
+    match asked.iter().find(|cpu| !known.contains(*cpu)) {
+        Some(cpu) => Err(Error::new(format!("unknown CPU '{cpu}'{}", did_you_mean(cpu, &known)))),
+        None => Ok(()),
+    }
+}
+
+/// The CPUs that were `asked` for, or else one for each set of figures that the changes reach.
+pub(crate) fn cpus_to_measure(catalog: &dyn Catalog, changes: &[Change], asked: &[String]) -> Vec<String> {
+    let changed: BTreeSet<_> = changes.iter().flat_map(|change| &change.cpus).collect();
+    let cpus = catalog.cpus().into_iter().filter_map(|cpu| match asked {
+        [] => changed.contains(&cpu.name).then_some(cpu.same_as),
+        _ => asked.contains(&cpu.name).then_some(cpu.name),
+    });
+    BTreeSet::from_iter(cpus).into_iter().collect()
+}
+
+pub(crate) fn measure(
+    catalog: &dyn Catalog,
+    files: &BTreeSet<PathBuf>,
+    cpus: &[String],
+    [old, new]: [&Opened; 2],
+    context: &Context<'_>,
+) -> Result<Vec<Effect>, Error> {
+    let (cpus, cwd, cancel) = (Vec::from_iter(cpus.iter().map(String::as_str)), context.cwd, context.cancel);
+    let measure_file = |file: &PathBuf| {
+        let text = std::fs::read(cwd.join(file)).map_err(|cause| Error::io("read", file, &cause))?;
+        let source = Source::new(file.display().to_string(), text);
+        let on = |opened: &Opened| catalog.measure(&opened.model, &source, &cpus, cancel);
+        let (before, after) = rayon::join(|| on(old), || on(new));
+        Ok(compare(&source.name, catalog.unit(), before?, after?))
+    };
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build();
+    let pool = pool.map_err(|cause| Error::new(format!("cannot start the workers: {cause}")))?;
+    let effects: Vec<Result<_, Error>> = pool.install(|| files.par_iter().map(measure_file).collect());
+    Ok(effects.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn compare(file: &str, unit: &'static str, before: Vec<Measurement>, after: Vec<Measurement>) -> Vec<Effect> {
+    let mut effects = BTreeMap::new();
+    for (Measurement { part, cpu, value: old }, Measurement { value: new, .. }) in
+        before.into_iter().zip(after)
+    {
+        let problem = new.clone().and(old.clone()).err();
+        let (old, new) = (old.ok(), new.ok());
+        let ratio = old.zip(new).map(|(old, new)| if old == new { 0.0 } else { (new - old) / old * 100.0 });
+        let percent = ratio.filter(|percent| percent.is_finite());
+        let key = (part.clone(), old.map(f64::to_bits), new.map(f64::to_bits));
+        let effect = Effect { file: file.into(), part, cpus: Vec::new(), unit, old, new, percent, problem };
+        effects.entry(key).or_insert(effect).cpus.push(cpu);
+    }
+    effects.into_values().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn exceeds(old: Option<f64>, new: Option<f64>, limit: f64) -> bool {
+        let one = |value: Option<f64>| {
+            vec![Measurement { part: "f".into(), cpu: "c".into(), value: value.ok_or("no".into()) }]
+        };
+        compare("a.s", "cycles", one(old), one(new))[0].exceeds(limit)
+    }
+
+    #[test]
+    fn a_regression_is_more_than_the_limit_or_the_loss_of_a_figure() {
+        assert!(!exceeds(Some(1.0), Some(1.1), 10.0) && exceeds(Some(1.0), Some(1.11), 10.0));
+        assert!(!exceeds(Some(0.0), Some(0.0), 0.0) && exceeds(Some(0.0), Some(1.0), 1000.0));
+        assert!(exceeds(Some(1.0), None, 1000.0));
+        assert!(!exceeds(None, Some(1.0), 0.0) && !exceeds(None, None, 0.0));
+    }
+}
