@@ -1,6 +1,6 @@
 //! `backlit-analyzer`: one program in front of the backends.
 
-use backlit_tool::{Context, Error, Tool, VERSION, did_you_mean};
+use backlit_tool::{Context, Error, Tool, VERSION, describe_tool, did_you_mean, offer_completions};
 
 const COMMANDS: [(&str, &str, Tool); 3] = [
     ("mca", "Analyze x86 assembly, as llvm-mca does", backlit_mca::run_mca),
@@ -13,6 +13,12 @@ pub(crate) fn run(context: &mut Context<'_>) -> u8 {
         let _ = context.stderr.write_all(help().as_bytes());
         return 1;
     };
+    let commands = || COMMANDS.map(|(name, about, tool)| describe_tool(name, about, tool));
+    if let Err(status) =
+        offer_completions(context, || clap::Command::new("backlit-analyzer").subcommands(commands()))
+    {
+        return status;
+    }
     let first = first.to_string_lossy();
     if let Some((name, _, tool)) = COMMANDS.iter().find(|(name, ..)| *name == first) {
         return tool(&mut context.for_command(&format!("backlit-analyzer {name}"), args));
@@ -35,6 +41,7 @@ fn help() -> String {
         "Models of x86 processors, for assembly and for LLVM IR\n\n\
          Usage: backlit-analyzer COMMAND [FLAGS] [FILE]\n\n\
          Commands:\n{commands}\n\
-         `backlit-analyzer COMMAND --help` lists a command's flags.\n"
+         `backlit-analyzer COMMAND --help` lists a command's flags.\n\
+         `backlit-analyzer --completions SHELL` prints a script that completes them.\n"
     )
 }

@@ -4,8 +4,10 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 /// Why a tool failed, for a person.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Explanation {
     /// The lines to print.
     pub view: String,
@@ -16,7 +18,7 @@ pub struct Explanation {
 }
 
 /// A line of a test that failed, as CI can annotate it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct FailedLine {
     /// The absolute path of the file.
     pub path: PathBuf,

@@ -6,13 +6,14 @@
 
 use std::ffi::OsString;
 use std::num::ParseIntError;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 
 use clap::builder::BoolishValueParser;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Command, Parser};
 
+use crate::completions::{LIST_FLAG, list_flags, offer_completions, with_completions_flag};
+use crate::unix::os_string;
 use crate::{Context, VERSION, did_you_mean};
 
 /// How many response files one call may read, which stops a file that names itself.
@@ -23,7 +24,16 @@ const MOST_RESPONSE_FILES: usize = 256;
 /// The error is the status to exit with, once the help, the version or a complaint is printed.
 pub fn parse_llvm_flags<T: Parser>(context: &mut Context<'_>) -> Result<T, u8> {
     let program = context.name;
-    let mut command = T::command()
+    if context.args == [LIST_FLAG] {
+        return Err(u8::from(context.stdout.write_all(list_flags(&T::command()).as_bytes()).is_err()));
+    }
+    // A command of another program, such as `backlit-analyzer mca`, is completed with that program.
+    let mut command = T::command();
+    if !program.contains(' ') {
+        offer_completions(context, T::command)?;
+        command = with_completions_flag(command);
+    }
+    let mut command = command
         .version(VERSION)
         .bin_name(program)
         .no_binary_name(true)
@@ -49,7 +59,7 @@ pub fn parse_llvm_flags<T: Parser>(context: &mut Context<'_>) -> Result<T, u8> {
 
 /// Splits the text of a response file or of a variable such as `FILECHECK_OPTS` into arguments.
 pub fn split_words(text: &[u8]) -> Option<Vec<OsString>> {
-    Some(shlex::bytes::split(text)?.into_iter().map(OsString::from_vec).collect())
+    Some(shlex::bytes::split(text)?.into_iter().map(os_string).collect())
 }
 
 /// Replaces each `@FILE` by the file's words. As in LLVM, a word that names no file stays as it is.
@@ -57,7 +67,7 @@ fn expand(args: &[OsString], cwd: &Path) -> Result<Vec<OsString>, String> {
     let mut pending: Vec<_> = args.iter().rev().cloned().collect();
     let (mut words, mut files_read) = (Vec::with_capacity(args.len()), 0);
     while let Some(word) = pending.pop() {
-        let path = word.as_bytes().strip_prefix(b"@").map(|name| OsString::from_vec(name.to_vec()));
+        let path = word.as_encoded_bytes().strip_prefix(b"@").map(|name| os_string(name.to_vec()));
         let Some(text) = path.and_then(|path| std::fs::read(cwd.join(path)).ok()) else {
             words.push(word);
             continue;
@@ -145,14 +155,14 @@ fn respell(command: &Command, program: &str, args: Vec<OsString>) -> Result<Vec<
         });
         let by_short = command.get_arguments().find(|arg| first.is_some() && arg.get_short() == first);
         // Values are taken from the word itself, since they need not be UTF-8.
-        let undashed = &word.as_bytes()[text.len() - flag.len()..];
+        let undashed = &word.as_encoded_bytes()[text.len() - flag.len()..];
         let (dashes, arg) = match (by_long, by_short) {
             (Some(arg), _) => ("--", arg),
             (None, Some(arg)) if flag.starts_with(char::is_uppercase) && takes_next_word(arg) => {
                 if flag.len() == 1 {
                     return Err(format!("for the -{flag} option: requires a value!"));
                 }
-                words.push(OsString::from_vec([b"-", &undashed[..1], b"=", &undashed[1..]].concat()));
+                words.push(os_string([b"-", &undashed[..1], b"=", &undashed[1..]].concat()));
                 continue;
             }
             (None, Some(arg)) if name.len() == 1 => ("-", arg),
@@ -168,7 +178,7 @@ fn respell(command: &Command, program: &str, args: Vec<OsString>) -> Result<Vec<
                 ));
             }
         };
-        words.push(OsString::from_vec([dashes.as_bytes(), undashed].concat()));
+        words.push(os_string([dashes.as_bytes(), undashed].concat()));
         if !has_value && takes_next_word(arg) {
             words.push(
                 args.next().ok_or_else(|| format!("for the {dashes}{name} option: requires a value!"))?,

@@ -7,6 +7,7 @@
 //! This crate is internal to backlit, and its interface may change in any release.
 
 pub mod catalog;
+mod completions;
 mod context;
 mod error;
 mod explanation;
@@ -15,8 +16,10 @@ mod model;
 mod process;
 mod source;
 mod spelling;
+mod unix;
 mod usage;
 
+pub use completions::{describe_tool, offer_completions, with_completions_flag};
 pub use context::{Cancel, Context, Environment, Terminals, Tool};
 pub use error::Error;
 pub use explanation::{Explanation, FailedLine};
