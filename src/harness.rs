@@ -80,5 +80,5 @@ fn run_one(test: &Test, toolbox: &Toolbox, conditions: Conditions) -> Result<(),
     if !outcome.verdict.is_failure() {
         return Ok(());
     }
-    Err(format!("{}: {}\n{}", outcome.verdict.code(), test.name(), outcome.log()).into())
+    Err(format!("{}: {}\n{}", outcome.verdict.code(), test.name(), outcome.account(test)).into())
 }

@@ -41,20 +41,23 @@ pub fn inspect<'a>(text: &'a [u8], options: &'a Options, cancel: &Cancel) -> Vec
         let is_given = checks.defined.string(variable).is_some() || checks.defined.number(variable).is_some();
         !is_given && !defined.contains(&variable)
     };
-    let (mut own, mut strange) = (Searcher::new(&checks, text, cancel), Searcher::new(&checks, STRANGE_LINE, cancel));
+    let (mut own, mut strange) =
+        (Searcher::new(&checks, text, cancel), Searcher::new(&checks, STRANGE_LINE, cancel));
 
     let written = directives(text, &options.check_prefixes, &options.comment_prefixes);
     let inspections = written.into_iter().zip(&checks.listed).map(|(directive, check)| {
         let span_of = |part: &[u8]| offset_in(text, part).map(|start| start..start + part.len());
         let uses = pieces(check).iter().flat_map(Piece::uses);
-        let undefined = uses.filter(|&(variable, _)| is_undefined(variable)).filter_map(|(_, name)| span_of(name));
+        let undefined =
+            uses.filter(|&(variable, _)| is_undefined(variable)).filter_map(|(_, name)| span_of(name));
         // Expressions are shared between patterns, so each is found again in this one's text.
         let mut rest = check.text;
         let expressions = pieces(check).iter().filter_map(|piece| {
             let (Piece::Regex { fragment, .. } | Piece::Define { fragment, .. }) = piece else {
                 return None;
             };
-            let expression = Some(&checks.patterns.fragment(*fragment).text).filter(|text| !text.is_empty())?;
+            let expression =
+                Some(&checks.patterns.fragment(*fragment).text).filter(|text| !text.is_empty())?;
             rest = &rest[find_bytes(rest, expression)?..];
             span_of(rest.split_off(..expression.len())?)
         });
@@ -62,7 +65,8 @@ pub fn inspect<'a>(text: &'a [u8], options: &'a Options, cancel: &Cancel) -> Vec
         Inspection {
             expressions: expressions.collect(),
             undefined: undefined.collect(),
-            matches_anything: matches(&mut strange, check, 0..0) && matches(&mut strange, check, 0..STRANGE_LINE.len()),
+            matches_anything: matches(&mut strange, check, 0..0)
+                && matches(&mut strange, check, 0..STRANGE_LINE.len()),
             matches_itself: matches(&mut own, check, line_start..directive.span.end),
             directive,
         }

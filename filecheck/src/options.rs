@@ -24,7 +24,9 @@ pub struct Options {
 
 impl Options {
     /// Whether any `--implicit-check-not` was given.
-    pub fn has_implicit_nots(&self) -> bool { !self.implicit_nots.is_empty() }
+    pub fn has_implicit_nots(&self) -> bool {
+        !self.implicit_nots.is_empty()
+    }
 
     /// Whether the blanks around a pattern belong to it.
     pub(crate) fn keeps_margins(&self) -> bool {

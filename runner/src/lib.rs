@@ -6,13 +6,14 @@
 //! This crate is internal to backlit, and its interface may change in any release.
 
 mod builtins;
+mod capture;
 mod cli;
 mod config;
 mod discovery;
+mod explanation;
 mod formats;
 mod outcome;
 mod pattern;
-mod process;
 mod report;
 mod schedule;
 mod script;
@@ -21,6 +22,7 @@ mod shell;
 mod test;
 mod text;
 mod toolbox;
+mod unix;
 
 pub use cli::run;
 pub use discovery::discover;

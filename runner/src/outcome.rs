@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::shell;
+use backlit_tool::Explanation;
+
+use crate::{Test, report, shell};
 
 /// lit's result codes, in the order of its summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +76,8 @@ pub struct Outcome {
     pub lines: Vec<RunLine>,
     /// What the user should hear of, even if the test passed.
     pub remarks: Vec<Remark>,
+    /// The RUN line at which an external shell stopped, as one command.
+    pub(crate) external_line: Option<RunLine>,
     /// The log, or the part of it above the trace of `lines`.
     pub(crate) heading: String,
     /// The attempts made and allowed.
@@ -142,18 +146,30 @@ pub struct Command {
     pub(crate) redirected: Vec<(String, Vec<u8>)>,
     /// The runner's own explanations.
     pub(crate) notes: Vec<String>,
+    /// A builtin's account of its failure.
+    pub(crate) explanation: Option<Box<Explanation>>,
     pub(crate) timed_out: bool,
 }
 
 impl Outcome {
     pub(crate) fn new(verdict: Verdict, heading: impl Into<String>) -> Self {
-        let (lines, remarks, cases) = Default::default();
-        Self { verdict, lines, remarks, heading: heading.into(), attempts: (1, 1), cases }
+        let (lines, remarks, external_line, cases) = Default::default();
+        Self { verdict, lines, remarks, external_line, heading: heading.into(), attempts: (1, 1), cases }
     }
 
     /// How far the script got.
     pub(crate) fn progress(&self) -> (usize, usize) {
         (self.lines.len(), self.lines.last().map_or(0, |line| line.pipelines.len()))
+    }
+
+    /// The last RUN line that was started.
+    pub(crate) fn last_line(&self) -> Option<&RunLine> {
+        self.lines.last().or(self.external_line.as_ref())
+    }
+
+    /// Where `test` failed and why, as `backlit` shows it by default.
+    pub fn account(&self, test: &Test) -> String {
+        report::account(test, self, false)
     }
 
     /// The text that `-v` shows.

@@ -75,6 +75,14 @@ impl Pattern {
         self.regex()?.is_match(text).map_err(|cause| self.complaint(&cause))
     }
 
+    /// How many matches `text` holds. An invalid pattern has none.
+    pub(crate) fn count(&self, text: &str) -> usize {
+        if self.is_literal || !text.contains(&self.needle) {
+            return text.matches(&self.needle).count();
+        }
+        self.regex().map_or(0, |regex| regex.find_iter(text).map_while(Result::ok).count())
+    }
+
     /// `text` with every match replaced, or nothing if it cannot hold one.
     /// With `captures`, `\1` and `\g<name>` in `value` stand for groups.
     pub(crate) fn replace(&self, text: &str, value: &str, captures: bool) -> Result<Option<String>, String> {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -12,7 +10,7 @@ use backlit_tool::{Context, Environment, Error, MODEL_VARIABLE, Model, did_you_m
 
 use crate::Toolbox;
 use crate::config::python::Interpreter;
-use crate::process::Supervisor;
+use crate::unix::{self, Supervisor};
 
 /// The flags that every program which loads suites takes.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -70,6 +68,8 @@ impl SuiteFlags {
 pub(crate) struct Settings {
     pub(crate) quietness: Quietness,
     pub(crate) debug: bool,
+    /// Whether nothing will show a tool's account of its failure, so that none need be made.
+    pub(crate) skips_explanations: bool,
     pub(crate) no_execute: bool,
     pub(crate) retries: Option<u32>,
     pub(crate) per_test_coverage: bool,
@@ -130,6 +130,8 @@ pub(crate) struct Globals {
     pub(crate) timeout: u32,
     pub(crate) parallelism_groups: BTreeMap<String, Option<usize>>,
     pub(crate) per_test_coverage: bool,
+    /// The tools that `lit.llvm` resolved to builtins, which an external shell must then find first.
+    pub(crate) chosen_builtins: Vec<String>,
     pub(crate) errors: usize,
     pub(crate) warnings: usize,
 }
@@ -229,7 +231,8 @@ pub(crate) fn check_builtin(name: &str, known: &[&str]) -> Result<(), String> {
 
 fn make_scratch(parent: &Path) -> Result<PathBuf, Error> {
     let mut builder = tempfile::Builder::new();
-    let made = builder.prefix("backlit-").permissions(Permissions::from_mode(0o700)).tempdir_in(parent);
+    let made =
+        builder.prefix("backlit-").permissions(unix::permissions(unix::OPEN_TO_OWNER)).tempdir_in(parent);
     made.and_then(|folder| folder.keep().canonicalize())
         .map_err(|cause| Error::io("create a folder in", parent, &cause))
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use backlit_tool::{Environment, Error, MODEL_VARIABLE, USAGE_VARIABLE};
 
-use crate::config::{Config, Suite};
+use crate::config::{Config, Format, Suite};
 use crate::formats::{self, Shard};
-use crate::process::Family;
 use crate::session::Session;
+use crate::unix::Family;
 use crate::{Outcome, Remark, RunLine, STACK_SIZE, Toolbox, Verdict, text};
 
 /// How long a test may take to notice that it has been stopped.
@@ -87,7 +87,13 @@ impl Test {
         formats::is_supported(self)
     }
 
-    /// Its RUN lines, substituted and parsed but not run.
+    /// Whether it is a file with RUN lines, and not a program.
+    pub fn is_scripted(&self) -> bool {
+        matches!(self.config.format, Format::Shell { .. })
+    }
+
+    /// Its RUN lines, substituted and parsed but not run. One that only an external shell can parse has
+    /// no pipelines.
     pub fn run_lines(&self) -> Result<Vec<RunLine>, Error> {
         formats::list_run_lines(self).map_err(|problem| problem.into_error(self))
     }

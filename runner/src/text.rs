@@ -5,8 +5,9 @@
 //! as special, and turns back into the byte when a command starts.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
+
+use crate::unix::os_string;
 
 const FIRST_SHIELD: u32 = 0x10_FF00;
 
@@ -55,7 +56,7 @@ pub(crate) fn to_bytes(text: &str) -> Vec<u8> {
 }
 
 pub(crate) fn to_os(text: &str) -> OsString {
-    OsString::from_vec(to_bytes(text))
+    os_string(to_bytes(text))
 }
 
 /// Text for a person or a report.
@@ -107,7 +108,7 @@ mod tests {
 
     #[test]
     fn any_path_survives_the_trip() {
-        let path = OsString::from_vec(b"/a b/%s'\xff\xc3\xa9".to_vec());
+        let path = os_string(b"/a b/%s'\xff\xc3\xa9".to_vec());
         let text = from_path(Path::new(&path));
         assert!(!text.contains([' ', '%', '\'']));
         assert_eq!(to_os(&text), path);

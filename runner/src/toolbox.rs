@@ -1,24 +1,25 @@
 //! The tools that RUN lines can use without starting a process.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use backlit_tool::{Context, run_as_process};
 
-use crate::{Outcome, Test, builtins, process};
+use crate::explanation::{self, EXPLANATION_VARIABLE, ExplainingTool};
+use crate::{Outcome, Test, builtins, unix};
 
 pub(crate) type SharedTool = Arc<dyn Fn(&mut Context<'_>) -> u8 + Send + Sync>;
 type FailureHook = Arc<dyn Fn(&Test, &Outcome, bool) -> Option<String> + Send + Sync>;
-
 type LintHook = Arc<dyn Fn(&[Test], LintFormat, &mut Context<'_>) -> u8 + Send + Sync>;
 
 /// How `--lint` prints its findings.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LintFormat {
-    /// For people
+    /// For people.
     Text,
-    /// For programs
+    /// For programs.
     Json,
 }
 
@@ -40,6 +41,8 @@ pub(crate) struct Entry {
     pub(crate) name: &'static str,
     pub(crate) offer: Offer,
     pub(crate) tool: SharedTool,
+    /// The same tool, for when a failure will be shown to a person.
+    pub(crate) explaining: Option<ExplainingTool>,
     /// Set by [`Toolbox::intercept`].
     pub(crate) intercepts: bool,
 }
@@ -68,7 +71,16 @@ impl Toolbox {
         offer: Offer,
         tool: impl Fn(&mut Context<'_>) -> u8 + Send + Sync + 'static,
     ) -> Self {
-        self.put(Entry { name, offer, tool: Arc::new(tool), intercepts: false })
+        self.put(Entry { name, offer, tool: Arc::new(tool), explaining: None, intercepts: false })
+    }
+
+    /// Gives the tool called `name` a form that also explains its failures.
+    pub fn explaining(mut self, name: &str, tool: ExplainingTool) -> Self {
+        self.entries
+            .iter_mut()
+            .filter(|entry| entry.name == name)
+            .for_each(|entry| entry.explaining = Some(tool));
+        self
     }
 
     /// Makes `tool` see every call of `name`: by path, with a version suffix, or under `--no-builtin`.
@@ -78,7 +90,13 @@ impl Toolbox {
         name: &'static str,
         tool: impl Fn(&mut Context<'_>) -> u8 + Send + Sync + 'static,
     ) -> Self {
-        self.put(Entry { name, offer: Offer::Always, tool: Arc::new(tool), intercepts: true })
+        self.put(Entry {
+            name,
+            offer: Offer::Always,
+            tool: Arc::new(tool),
+            explaining: None,
+            intercepts: true,
+        })
     }
 
     /// Sets what `backlit` calls, on a worker thread, for each test that fails. The hook is told whether
@@ -104,14 +122,15 @@ impl Toolbox {
     /// The `main` of a program that runs tests: it acts as the tool that it is called as, or else runs
     /// `program`. The runner starts copies of the process only in a program that came through here.
     pub fn main(&self, program: impl FnOnce(&mut Context<'_>) -> u8) -> ExitCode {
-        process::allow_copies();
+        unix::allow_copies();
         run_as_process(|context| {
-            if let Some(role) = process::role(context.name) {
+            if let Some(role) = unix::role(context.name) {
                 return role(context);
             }
-            match self.get(context.name) {
-                Some(entry) => (entry.tool)(context),
-                None => program(context),
+            let Some(entry) = self.get(context.name) else { return program(context) };
+            match entry.explaining.zip(context.var(EXPLANATION_VARIABLE).map(PathBuf::from)) {
+                Some((tool, path)) => explanation::run_and_save(tool, &path, context),
+                None => (entry.tool)(context),
             }
         })
     }

@@ -14,9 +14,18 @@ use crate::verify::Detail;
 
 const FLAGS_VARIABLE: &str = "FILECHECK_OPTS";
 
+const EPILOGUE: &str = "\
+Examples:
+  my-tool a.in | FileCheck a.in                      hold the output to the CHECK lines of a.in
+  my-tool a.in | FileCheck a.in --diff               on a mismatch, show every difference
+  FileCheck a.in --input-file=a.out --check-prefixes=ALL,X86 -DWIDTH=64
+
+Flags are also read from the variable FILECHECK_OPTS.
+The exit status is 0 for a match, 1 for a mismatch and 2 if nothing could be checked.";
+
 /// Checks that an input matches the directives in a file
 #[derive(Parser)]
-#[command(name = "FileCheck", after_help = "Flags are also read from the variable FILECHECK_OPTS.")]
+#[command(name = "FileCheck", after_help = EPILOGUE)]
 pub(super) struct Flags {
     /// The file that holds the directives
     check_file: Option<OsString>,

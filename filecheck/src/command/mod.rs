@@ -2,6 +2,7 @@
 
 mod flags;
 
+use std::io::{self, Read};
 use std::path::Path;
 
 use backlit_tool::{Context, Explanation, Source};
@@ -20,6 +21,9 @@ use flags::{Flags, When};
 const MISMATCH: u8 = 1;
 /// The input could not be checked.
 const TROUBLE: u8 = 2;
+
+/// The size limit of each file. A tool that prints without end must not use up the memory.
+const MOST_BYTES: u64 = 1 << 30;
 
 /// The most failures that the runner shows for one call.
 const MOST_EXPLAINED: usize = 30;
@@ -58,6 +62,7 @@ fn check(context: &mut Context<'_>, explanation: Option<&mut Option<Explanation>
         Ok(checks) => call.check_input(&checks, context),
         Err(refusal) => {
             refusal.problems.iter().for_each(|problem| call.report.problem(problem));
+            call.note_encoding(&check_file);
             Err(refusal.status)
         }
     };
@@ -109,7 +114,19 @@ impl Call<'_> {
                 &mut self.report,
             );
         }
-        if holds { Ok(()) } else { Err(MISMATCH) }
+        if holds {
+            return Ok(());
+        }
+        self.note_encoding(input.source);
+        Err(MISMATCH)
+    }
+
+    /// Like LLVM's, this FileCheck reads bytes, so nothing in a UTF-16 file is what it seems.
+    fn note_encoding(&mut self, file: &Source) {
+        if matches!(file.text[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            let note = format!("note: '{}' is saved as UTF-16; save it as UTF-8", file.name);
+            self.report.problem(&Problem::without_place(note));
+        }
     }
 
     /// Explains a mismatch to whoever asked, and says whether that took the place of LLVM's messages.
@@ -144,10 +161,10 @@ fn read_input(context: &mut Context<'_>, flags: &Flags, invocation: &Invocation)
 /// Reads a file, or standard input for `-`. The error is LLVM's line about the file in this `role`.
 fn read(context: &mut Context<'_>, role: &str, path: &Path) -> Result<Source, String> {
     let (name, text) = if path == Path::new("-") {
-        let mut text = Vec::new();
-        ("<stdin>".into(), context.stdin.read_to_end(&mut text).map(|_| text))
+        ("<stdin>".into(), read_bounded(&mut context.stdin, 0))
     } else {
-        (path.display().to_string(), std::fs::read(context.resolve(path)))
+        let file = std::fs::File::open(context.resolve(path));
+        (path.display().to_string(), file.and_then(|file| read_bounded(&file, file.metadata()?.len())))
     };
     match text {
         Ok(text) => Ok(Source::new(name, text)),
@@ -157,4 +174,14 @@ fn read(context: &mut Context<'_>, role: &str, path: &Path) -> Result<Source, St
             Err(format!("Could not open {role} file '{name}': {cause}"))
         }
     }
+}
+
+fn read_bounded(stream: impl Read, known_size: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is larger than the limit of {} GB", MOST_BYTES >> 30));
+    if known_size >= MOST_BYTES {
+        return Err(too_large());
+    }
+    let mut text = Vec::with_capacity(known_size as usize);
+    let size = stream.take(MOST_BYTES).read_to_end(&mut text)?;
+    if size as u64 == MOST_BYTES { Err(too_large()) } else { Ok(text) }
 }

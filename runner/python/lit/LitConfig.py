@@ -42,7 +42,8 @@ class LitConfig:
         self.numErrors = 0
         self.numWarnings = 0
         self._time_limit = 0
-        # These three are backlit's own.
+        # These are backlit's own.
+        self.chosen_builtins: set[str] = set()
         self.builtins: list[str] = settings["builtins"]
         self.initial_environment: dict[str, str] = settings["environment"]
         self.initial_features: list[str] = settings["features"]

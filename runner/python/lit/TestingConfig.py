@@ -22,7 +22,7 @@ class TestingConfig:
         self.excludes: set[str] = set()
         self.test_format: object = None
         self.environment: dict[str, str] = {}
-        self.substitutions: list[tuple[str, str | SubstituteCaptures]] = []
+        self.substitutions: list[tuple[str, str]] = []
         self.available_features: set[str] = set()
         self.limit_to_features: set[str] = set()
         self.test_source_root: str | None = None
@@ -83,11 +83,5 @@ class TestingConfig:
             litConfig.fatal(f"recursiveExpansionLimit must be either None or a non-negative integer, not {limit!r}")
 
 
-class SubstituteCaptures:
+class SubstituteCaptures(str):
     r"""A substitution's value in which `\1` stands for a group of the pattern."""
-
-    def __init__(self, substitution: str) -> None:
-        self.substitution = substitution
-
-    def __str__(self) -> str:
-        return self.substitution

@@ -91,6 +91,7 @@ class _Server:
             "timeout": settings.maxIndividualTestTime,
             "parallelism_groups": {str(name): size for name, size in settings.parallelism_groups.items()},
             "per_test_coverage": bool(settings.per_test_coverage),
+            "chosen_builtins": _words(settings.chosen_builtins),
             "errors": settings.numErrors,
             "warnings": settings.numWarnings,
         }

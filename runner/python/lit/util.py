@@ -144,6 +144,12 @@ def isAIXTriple(target_triple: str) -> bool:
     return "aix" in target_triple
 
 
+def addAIXVersion(target_triple: str) -> str:
+    """Puts this machine's release of AIX, such as 7.2.5.6, into the triple."""
+    release, level, pack, *_ = executeCommand(["oslevel", "-s"])[0].split("-")
+    return target_triple.replace("aix", f"aix{release[0]}.{release[1]}.{int(level)}.{int(pack)}")
+
+
 def isMacOSTriple(target_triple: str) -> bool:
     return "darwin" in target_triple or "macos" in target_triple
 

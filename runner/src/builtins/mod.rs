@@ -6,9 +6,11 @@ mod options;
 mod split_file;
 
 use std::io::{BufRead, BufReader};
-use std::os::unix::process::ExitStatusExt;
 
 use backlit_tool::{Context, Environment, Error, Tool};
+
+use crate::explanation::EXPLANATION_VARIABLE;
+use crate::unix::killing_signal;
 
 pub(crate) use cat::cat_as_lit;
 pub(crate) use diff::DIFF_FLAGS;
@@ -76,10 +78,12 @@ fn not(context: &mut Context<'_>) -> u8 {
         return context.conclude(Err(Error::new("a command must follow")));
     };
     let mut command = std::process::Command::new(program);
+    // A failure that is wanted needs no explaining.
+    command.env_remove(EXPLANATION_VARIABLE);
     if expects_crash {
         command.env("LLVM_DISABLE_CRASH_REPORT", "1").env("LLVM_DISABLE_SYMBOLIZATION", "1");
     }
-    match command.args(args).status().map(|status| (status.success(), status.signal())) {
+    match command.args(args).status().map(|status| (status.success(), killing_signal(status))) {
         Err(cause) => context.conclude(Err(Error::io("start", program.as_ref(), &cause))),
         Ok((_, Some(signal))) => {
             context.report(&Error::new(format!("signal {signal} killed '{}'", program.display())));

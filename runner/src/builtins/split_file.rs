@@ -1,13 +1,14 @@
 //! `split-file`: writes each part of a file that starts with a line such as `#--- name` to its own file.
 
 use std::collections::HashSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use backlit_tool::{Context, Error, parse_llvm_flags};
+
+use crate::unix::os_string;
 
 /// Write each part of FILE that starts with a line such as `#--- name` or `//--- name` to DIRECTORY/name
 #[derive(clap::Parser)]
@@ -22,8 +23,8 @@ struct Flags {
     no_leading_lines: bool,
 }
 
-struct Part<'a> {
-    name: &'a [u8],
+struct Part {
+    name: PathBuf,
     /// The number of the separator's line.
     line: usize,
     span: Range<usize>,
@@ -62,8 +63,7 @@ fn split(flags: &Flags, context: &mut Context<'_>) -> Result<u8, Error> {
     let first_end = memchr::memchr(b'\n', &source.text).unwrap_or(0);
     let line_end: &[u8] = if source.text[..first_end].ends_with(b"\r") { b"\r\n" } else { b"\n" };
     for part in parts {
-        let name = Path::new(OsStr::from_bytes(part.name));
-        let path = directory.join(name.strip_prefix("/").unwrap_or(name));
+        let path = directory.join(part.name.strip_prefix("/").unwrap_or(&part.name));
         let padding = line_end.repeat(if flags.leading_lines { part.line } else { 0 });
         let written = path
             .parent()
@@ -77,12 +77,12 @@ fn split(flags: &Flags, context: &mut Context<'_>) -> Result<u8, Error> {
 /// Where the part called `name` is in `source`.
 pub(crate) fn find_part(source: &[u8], name: &Path) -> Option<Range<usize>> {
     let (parts, _) = find_parts(source, "");
-    parts.into_iter().find(|part| Path::new(OsStr::from_bytes(part.name)) == name).map(|part| part.span)
+    parts.into_iter().find(|part| part.name == name).map(|part| part.span)
 }
 
-fn find_parts<'a>(source: &'a [u8], file: &str) -> (Vec<Part<'a>>, String) {
+fn find_parts(source: &[u8], file: &str) -> (Vec<Part>, String) {
     let mut end = 0;
-    let (mut parts, mut names, mut complaints) = (Vec::<Part<'_>>::new(), HashSet::new(), String::new());
+    let (mut parts, mut names, mut complaints) = (Vec::<Part>::new(), HashSet::new(), String::new());
     for (text, line) in source.split_inclusive(|&byte| byte == b'\n').zip(1..) {
         end += text.len();
         let bare = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
@@ -99,7 +99,7 @@ fn find_parts<'a>(source: &'a [u8], file: &str) -> (Vec<Part<'a>>, String) {
         } else if !names.insert(name) {
             format!("'{}' occurs more than once", String::from_utf8_lossy(bare))
         } else {
-            parts.push(Part { name, line, span: end..end });
+            parts.push(Part { name: os_string(name.to_vec()).into(), line, span: end..end });
             continue;
         };
         complaints.push_str(&format!("{file}:{line}: error: {complaint}\n"));

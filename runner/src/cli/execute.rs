@@ -1,19 +1,18 @@
 //! Running the selected tests until they are done, a limit is reached or a signal comes.
 
-use std::ffi::c_int;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant, SystemTime};
 
 use backlit_tool::{Context, Error};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::flags::Flags;
 use super::history::History;
 use super::update;
 use crate::report::{Console, Finished, Reach, Record, Timing};
 use crate::session::Quietness;
+use crate::unix::catch_signals;
 use crate::{Conditions, Outcome, Test, Toolbox, Verdict, schedule};
 
 /// How often the limits and signals are looked at while no result comes.
@@ -120,17 +119,18 @@ impl Worker {
         let mut outcome = test.run(&self.toolbox, Conditions::Honour);
         let timing = Timing { start, seconds: clock.elapsed().as_secs_f64(), worker };
         let advice = self.follow_up(test, &mut outcome);
-        let is_failure = outcome.verdict.is_failure();
         let needs_log = self.logs.covers(outcome.verdict) || outcome.verdict == Verdict::Unsupported;
         let log = if needs_log { outcome.log() } else { String::new() };
         let record = Record {
             log,
             timing: Some(timing),
-            cases: outcome.cases.clone(),
+            cases: std::mem::take(&mut outcome.cases),
             ..Record::new(test.clone(), outcome.verdict)
         };
-        let lines = if is_failure { outcome.lines } else { Vec::new() };
-        Finished { record, lines, remarks: outcome.remarks, attempts: outcome.attempts, advice }
+        if !outcome.verdict.is_failure() {
+            outcome.lines = Vec::new();
+        }
+        Finished { record, outcome, advice }
     }
 
     /// Updates a failed test if that was asked for, runs it again if it changed, and returns what to tell.
@@ -173,24 +173,4 @@ fn wrote_scratch_files(test: &Test) -> bool {
         |entry: std::fs::DirEntry| entry.path().as_os_str().as_encoded_bytes().starts_with(&stem);
     test.suite.exec_root.starts_with(&test.session().scratch)
         && test.output_folder().read_dir().into_iter().flatten().flatten().any(is_its_own)
-}
-
-/// Returns where the number of a stopping signal is put.
-fn catch_signals() -> std::io::Result<Arc<AtomicUsize>> {
-    let number = Arc::new(AtomicUsize::new(0));
-    // `nohup` asks for the run to survive a hang-up.
-    for signal in [SIGINT, SIGTERM, SIGQUIT, SIGHUP]
-        .into_iter()
-        .filter(|&signal| signal != SIGHUP || !is_ignored(signal))
-    {
-        signal_hook::flag::register_usize(signal, number.clone(), signal as usize)?;
-    }
-    Ok(number)
-}
-
-fn is_ignored(signal: c_int) -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask =
-        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
 }

@@ -1,16 +1,15 @@
 //! Each test's time in the run before, and whether it failed, in lit's `.lit_test_times.txt` format.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, Permissions};
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::Suite;
 use crate::report::Record;
-use crate::{Test, text};
+use crate::{Test, text, unix};
 
 const FILE_NAME: &str = ".lit_test_times.txt";
 
@@ -112,7 +111,7 @@ fn write_times(path: &Path, times: &Times) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let mut out = BufWriter::new(
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?,
+        tempfile::Builder::new().permissions(unix::permissions(unix::OPEN_TO_ALL)).tempfile_in(folder)?,
     );
     for (name, time) in times.iter().filter(|(name, _)| !name.contains(['\n', '\r'])) {
         writeln!(out, "{time:.6e} {}", text::readable(name))?;

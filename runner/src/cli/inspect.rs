@@ -7,7 +7,6 @@ use std::sync::Arc;
 use backlit_tool::{Context, Error};
 
 use super::flags::Flags;
-use crate::config::Format;
 use crate::{Test, formats, report, script, text};
 
 pub(super) fn run(flags: &Flags, tests: &[Test], context: &mut Context<'_>) -> Result<(), Error> {
@@ -49,7 +48,7 @@ fn write_suite(out: &mut impl Write, tests: &[&Test]) -> io::Result<()> {
 
 fn used_features(tests: &[&Test]) -> Result<BTreeSet<String>, Error> {
     let mut features = BTreeSet::new();
-    for test in tests.iter().filter(|test| matches!(test.config.format, Format::Shell { .. })) {
+    for test in tests.iter().filter(|test| test.is_scripted()) {
         let script = formats::read_script(test).map_err(|problem| problem.into_error(test))?;
         let conditions = script.requires.iter().chain(&script.unsupported).chain(&script.xfail);
         features.extend(

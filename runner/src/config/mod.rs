@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use backlit_tool::Environment;
 
-use crate::process::find_program;
 use crate::script::Substitution;
 use crate::session::Session;
 use crate::text;
+use crate::unix::find_program;
 
 /// The variables that lit lets through to tests. Everything else is left out, so that results repeat.
 const PASSED_VARIABLES: &str = "ADB ADB_SERVER_SOCKET ANDROID_SERIAL ASAN_OPTIONS ASAN_SYMBOLIZER_PATH \

@@ -5,10 +5,7 @@
 //! What a configuration prints goes straight to the runner's own streams.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io::{BufRead, BufReader, Write};
-use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
+use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::Arc;
@@ -19,9 +16,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{Config, Format};
-use crate::process::find_program;
 use crate::script::Substitution;
 use crate::session::{Globals, Session};
+use crate::unix::{Channel, find_program};
 use crate::{Offer, Test, Toolbox, text};
 
 macro_rules! sources {
@@ -62,7 +59,7 @@ pub(crate) struct Python<'a> {
 #[derive(Debug)]
 pub(crate) struct Interpreter {
     child: Child,
-    channel: BufReader<UnixStream>,
+    channel: Channel,
 }
 
 pub(crate) struct Loaded {
@@ -170,8 +167,8 @@ impl<'a> Python<'a> {
             }
         };
         let mut answer = String::new();
-        let sent = interpreter.channel.get_mut().write_all(format!("{message}{request}\n").as_bytes());
-        match sent.and_then(|()| interpreter.channel.read_line(&mut answer)) {
+        let sent = interpreter.channel.0.get_mut().write_all(format!("{message}{request}\n").as_bytes());
+        match sent.and_then(|()| interpreter.channel.0.read_line(&mut answer)) {
             Ok(1..) => serde_json::from_str(&answer)
                 .map_err(|cause| failed(&format!("a setting has the wrong type: {cause}"))),
             _ => Err(failed("Python stopped, for the reason above")),
@@ -223,10 +220,10 @@ impl Interpreter {
         let program = find_program(name, session.var("PATH"), &session.cwd).ok_or_else(|| {
             format!("it needs Python, and '{}' was not found; install Python 3, set BACKLIT_PYTHON, or write a lit.toml", name.display())
         })?;
-        let started = UnixStream::pair().and_then(|(ours, theirs)| {
+        let started = Channel::open().and_then(|(channel, theirs)| {
             let mut command = Command::new(&program);
             command.args(["-c", BOOTSTRAP]).current_dir(&session.cwd).env_clear().envs(&session.env);
-            Ok(Self { child: command.stdin(OwnedFd::from(theirs)).spawn()?, channel: BufReader::new(ours) })
+            Ok(Self { child: command.stdin(theirs).spawn()?, channel })
         });
         started.map_err(|cause| format!("cannot start '{}': {cause}", program.display()))
     }
@@ -234,7 +231,7 @@ impl Interpreter {
 
 impl Drop for Interpreter {
     fn drop(&mut self) {
-        let _ = self.channel.get_ref().shutdown(Shutdown::Both);
+        self.channel.close();
         let _ = self.child.wait();
     }
 }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::{launch, run_alone, run_under};
 use crate::config::Format;
 use crate::outcome::Case;
-use crate::process::{Chain, Family, Launch, Route};
 use crate::script::Problem;
+use crate::unix::{Chain, Family, Launch, Route};
 use crate::{Outcome, Test, Verdict, text};
 
 const LARGEST_SHARD: usize = 512;

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use backlit_tool::{Environment, Error};
 
 use crate::config::Format;
-use crate::process::{Chain, Ended, Family, Launch, Route, find_program};
 use crate::script::Problem;
+use crate::unix::{Chain, Ended, Family, Launch, Route, find_program};
 use crate::{Conditions, Outcome, Test, Toolbox, Verdict};
 
 pub(crate) use googletest::{Shard, find_programs, find_shards};

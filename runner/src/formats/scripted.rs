@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Expectation, external};
 use crate::config::Format;
-use crate::process::Family;
 use crate::script::{self, Line, Problem, Script};
+use crate::unix::Family;
 use crate::{Conditions, Outcome, RunLine, Test, Toolbox, Verdict, shell, text};
 
 pub(crate) const MISSING_FEATURES: &str = "Test requires the following unavailable features: ";
@@ -58,10 +58,15 @@ pub(super) fn run(
 }
 
 pub(crate) fn list_run_lines(test: &Test) -> Result<Vec<RunLine>, Problem> {
-    script::expand(&read_script(test)?, preamble(test), test)?
-        .iter()
-        .map(|line| shell::list(line, test))
-        .collect()
+    let Format::Shell { external, .. } = test.config.format else {
+        return Err(Problem::new(0, "this kind of test has no RUN lines"));
+    };
+    let list = |line| match shell::list(line, test) {
+        // bash may well understand it.
+        Err(_) if external => Ok(shell::run_line(line)),
+        listed => listed,
+    };
+    script::expand(&read_script(test)?, preamble(test), test)?.iter().map(list).collect()
 }
 
 pub(crate) fn read_script(test: &Test) -> Result<Script, Problem> {

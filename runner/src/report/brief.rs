@@ -2,50 +2,69 @@
 
 use std::fmt::Write;
 
-use super::Finished;
-use crate::{Command, Verdict, text};
+use backlit_tool::Explanation;
+
+use crate::{Command, Outcome, Test, Verdict, text};
 
 const MOST_LINES: usize = 20;
+const FEWEST_LEFT_OUT: usize = 5;
 const LONGEST_LINE: usize = 400;
 
-/// Where the test failed, why, and how to see more.
-pub(super) fn account(finished: &Finished, program: &str) -> String {
-    let mut account = cause(finished);
-    if finished.record.test.shard.is_none() {
-        let _ =
-            writeln!(account, "To rerun with the full log: {program} -v {}", rerun_words(finished).join(" "));
+/// Where the test failed, and why.
+pub(crate) fn account(test: &Test, outcome: &Outcome, is_colored: bool) -> String {
+    let mut account = String::new();
+    match (outcome.verdict, outcome.last_line()) {
+        (Verdict::XPass, _) => {
+            let _ =
+                writeln!(account, "{}: error: the test passed, but it is expected to fail", test.locate(0));
+        }
+        (Verdict::Fail | Verdict::Timeout, Some(line)) => {
+            let what = if outcome.verdict == Verdict::Fail { "failed" } else { "ran out of time" };
+            let _ = writeln!(account, "{}: error: this RUN line {what}", test.locate(line.number));
+            excerpt(&mut account, &format!("$ {}", line.expanded));
+            for command in culprits(outcome) {
+                match &command.explanation {
+                    Some(explanation) => account += &view(explanation, test, is_colored),
+                    None => describe(&mut account, command),
+                }
+            }
+        }
+        (Verdict::Unresolved, _) => excerpt(&mut account, &outcome.heading),
+        _ => excerpt(&mut account, &outcome.log()),
     }
     account
 }
 
-pub(super) fn cause(finished: &Finished) -> String {
-    let (record, mut account) = (&finished.record, String::new());
-    match (record.verdict, finished.lines.last()) {
-        (Verdict::XPass, _) => {
-            let _ = writeln!(
-                account,
-                "{}: error: the test passed, but it is expected to fail",
-                record.test.locate(0)
-            );
-        }
-        (Verdict::Fail | Verdict::Timeout, Some(line)) => {
-            let what = if record.verdict == Verdict::Fail { "failed" } else { "ran out of time" };
-            let _ = writeln!(account, "{}: error: this RUN line {what}", record.test.locate(line.number));
-            excerpt(&mut account, &format!("$ {}", line.expanded));
-            culprits(finished).for_each(|command| describe(&mut account, command));
-        }
-        (Verdict::Unresolved, _) => {
-            excerpt(&mut account, record.log.split("Command Output (").next().unwrap_or_default())
-        }
-        _ => excerpt(&mut account, &record.log),
-    }
-    account
+/// The part of the account that the full log lacks.
+pub(super) fn diffs(test: &Test, outcome: &Outcome, is_colored: bool) -> String {
+    explanations(outcome).map(|explanation| view(explanation, test, is_colored)).collect()
+}
+
+pub(super) fn explanations(outcome: &Outcome) -> impl Iterator<Item = &Explanation> {
+    culprits(outcome).filter_map(|command| command.explanation.as_deref())
+}
+
+/// How to see more. A GoogleTest shard's log has its own commands.
+pub(super) fn rerun(test: &Test, program: &str) -> Option<String> {
+    let words = test.shard.is_none().then(|| rerun_words(test))?;
+    Some(format!("To rerun with the full log: {program} -v {}", words.join(" ")))
 }
 
 /// The commands of the last pipeline that failed.
-pub(super) fn culprits(finished: &Finished) -> impl Iterator<Item = &Command> {
-    let pipeline = finished.lines.last().and_then(|line| line.pipelines.last());
+fn culprits(outcome: &Outcome) -> impl Iterator<Item = &Command> {
+    let pipeline = outcome.last_line().and_then(|line| line.pipelines.last());
     pipeline.into_iter().flatten().filter(|command| command.status.is_some_and(|status| status != 0))
+}
+
+/// A tool is given the test's full path, and a shorter one is easier to read where it heads a line.
+fn view(explanation: &Explanation, test: &Test, is_colored: bool) -> String {
+    let view = if is_colored { &explanation.colored_view } else { &explanation.view };
+    let [full, short] = [test.source(), test.shown_source()].map(|path| format!("{}:", path.display()));
+    let shorten = |line: &str| match line.split_once(&full) {
+        Some((before, after)) if !before.contains(' ') => [before, &short, after].concat(),
+        _ => line.to_owned(),
+    };
+    view.split_inclusive('\n').map(shorten).collect()
 }
 
 fn describe(account: &mut String, command: &Command) {
@@ -67,7 +86,8 @@ fn describe(account: &mut String, command: &Command) {
 fn excerpt(account: &mut String, output: &str) {
     let lines: Vec<_> = output.trim_end().lines().collect();
     for (number, line) in lines.iter().enumerate() {
-        if number < MOST_LINES / 2 || number + MOST_LINES / 2 >= lines.len() {
+        let is_near_an_end = number < MOST_LINES / 2 || number + MOST_LINES / 2 >= lines.len();
+        if is_near_an_end || lines.len() < MOST_LINES + FEWEST_LEFT_OUT {
             let shown = &line[..line.floor_char_boundary(LONGEST_LINE)];
             account.extend([shown, if shown.len() < line.len() { " ...\n" } else { "\n" }]);
         } else if number == MOST_LINES / 2 {
@@ -77,8 +97,7 @@ fn excerpt(account: &mut String, output: &str) {
 }
 
 /// The flags that configure the test, and a path that leads to its suite.
-fn rerun_words(finished: &Finished) -> Vec<String> {
-    let test = &finished.record.test;
+fn rerun_words(test: &Test) -> Vec<String> {
     let path = test.suite.entrance.join(text::to_os(&test.path));
     let path = path.strip_prefix(&test.session().cwd).unwrap_or(&path).to_string_lossy();
     let path = if path.starts_with(['-', '@']) { format!("./{path}") } else { path.into_owned() };

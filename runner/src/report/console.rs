@@ -70,15 +70,19 @@ impl<'a, 'b> Console<'a, 'b> {
         self.ended += 1;
         self.failed += usize::from(finished.record.verdict.is_failure());
         if self.display.results.covers(finished.record.verdict) {
-            self.write_result(finished).expect("writing to memory");
+            let mut result = Vec::new();
+            self.write_result(finished, &mut result).expect("writing to memory");
+            if self.display.workspace.is_some() {
+                annotations::disarm(&mut result);
+            }
+            self.pending.append(&mut result);
         }
-        if finished.record.verdict.is_failure() && self.context.var("GITHUB_ACTIONS") == Some("true".as_ref())
+        if let Some(workspace) =
+            self.display.workspace.as_ref().filter(|_| finished.record.verdict.is_failure())
         {
-            let workspace =
-                self.context.var("GITHUB_WORKSPACE").map_or(self.context.cwd, std::path::Path::new);
             self.pending.extend(annotations::for_failure(finished, workspace).bytes());
         }
-        for remark in &finished.remarks {
+        for remark in &finished.outcome.remarks {
             match remark {
                 Remark::Note(note)
                     if self.display.quietness >= Quietness::Note && self.notes.insert(note.clone()) =>
@@ -135,8 +139,9 @@ impl<'a, 'b> Console<'a, 'b> {
         let _ = under(&self.bar, || writeln!(self.context.stderr, "{}: {message}", self.context.name));
     }
 
-    fn write_result(&mut self, finished: &Finished) -> io::Result<()> {
-        let (out, verdict, name) = (&mut self.pending, finished.record.verdict, finished.record.test.name());
+    fn write_result(&self, finished: &Finished, out: &mut Vec<u8>) -> io::Result<()> {
+        let (test, verdict, name) =
+            (&finished.record.test, finished.record.verdict, finished.record.test.name());
         let color = match verdict {
             _ if verdict.is_failure() => "1;31",
             Verdict::Pass | Verdict::XFail => "32",
@@ -147,7 +152,7 @@ impl<'a, 'b> Console<'a, 'b> {
             false => write!(out, "{}", verdict.code())?,
         }
         write!(out, ": {name} ({} of {}", self.ended, self.selected)?;
-        match finished.attempts {
+        match finished.outcome.attempts {
             (1, _) => writeln!(out, ")")?,
             (made, allowed) => writeln!(out, ", {made} of {allowed} attempts)")?,
         }
@@ -157,8 +162,13 @@ impl<'a, 'b> Console<'a, 'b> {
             }
             writeln!(out, "{}\n{STARS}", finished.record.log)?;
         }
-        let account = (verdict.is_failure() && self.display.is_explaining)
-            .then(|| brief::account(finished, self.context.name));
+        let mut account = Vec::new();
+        if verdict.is_failure() && self.display.is_explaining {
+            account.push(brief::account(test, &finished.outcome, self.is_colored));
+            account.extend(brief::rerun(test, self.context.name));
+        } else if verdict.is_failure() && self.display.has_diffs {
+            account.push(brief::diffs(test, &finished.outcome, self.is_colored));
+        }
         account
             .iter()
             .chain(&finished.advice)

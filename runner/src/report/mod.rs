@@ -8,13 +8,15 @@ mod summary;
 mod xunit;
 
 use std::cmp::Ordering;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use crate::outcome::Case;
 use crate::session::Quietness;
-use crate::{Remark, RunLine, Test, Verdict};
+use crate::{Outcome, Test, Verdict};
 
+pub(crate) use brief::account;
 pub(crate) use console::Console;
 pub(crate) use files::FileFormat;
 pub(crate) use summary::{write_summary, write_times};
@@ -40,10 +42,8 @@ pub(crate) struct Timing {
 /// A test that has just ended, with what only the console needs.
 pub(crate) struct Finished {
     pub(crate) record: Record,
-    /// For a failure, the RUN lines that it reached.
-    pub(crate) lines: Vec<RunLine>,
-    pub(crate) remarks: Vec<Remark>,
-    pub(crate) attempts: (u32, u32),
+    /// Only a failure keeps its RUN lines.
+    pub(crate) outcome: Outcome,
     /// What was updated, and what the failure hook had to say.
     pub(crate) advice: Vec<String>,
 }
@@ -64,6 +64,10 @@ pub(crate) struct Display {
     pub(crate) logs: Reach,
     /// Whether a failure gets a short account, which it does until a flag says which logs to show.
     is_explaining: bool,
+    /// Whether a failure gets the diffs from that account even then.
+    pub(crate) has_diffs: bool,
+    /// Under GitHub Actions, the checkout that failures are annotated in.
+    pub(crate) workspace: Option<PathBuf>,
     pub(crate) quietness: Quietness,
     pub(crate) is_terse: bool,
     pub(crate) has_bar: bool,
@@ -79,6 +83,8 @@ impl Default for Display {
             results: Reach::All,
             logs: Reach::Off,
             is_explaining: true,
+            has_diffs: false,
+            workspace: None,
             quietness: Quietness::Note,
             is_terse: false,
             has_bar: true,
@@ -90,6 +96,11 @@ impl Default for Display {
 }
 
 impl Display {
+    /// Whether anything shows a tool's account of its failure.
+    pub(crate) fn explains(&self) -> bool {
+        self.is_explaining || self.has_diffs || self.workspace.is_some()
+    }
+
     pub(crate) fn show_results(&mut self, reach: Reach) {
         (self.results, self.logs) = (reach, self.logs.min(reach));
     }

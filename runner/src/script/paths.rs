@@ -25,9 +25,10 @@ pub(super) fn is_standard(name: &str, test: &Test) -> bool {
     lookup(name, test).is_some_and(|(length, _)| length == name.len())
 }
 
-pub(super) fn replace(line: &str, test: &Test) -> String {
+/// It stops replacing once the result has outgrown `room`.
+pub(super) fn replace(line: &str, test: &Test, room: usize) -> String {
     let (mut replaced, mut rest) = (String::with_capacity(2 * line.len()), line);
-    while let Some(at) = rest.find('%') {
+    while let Some(at) = rest.find('%').filter(|_| replaced.len() <= room) {
         let (length, value) = lookup(&rest[at..], test).unwrap_or((1, "%".to_owned()));
         replaced.extend([&rest[..at], &value]);
         rest = &rest[at + length..];

@@ -8,8 +8,8 @@ use super::{Problem, Script, Step, conditional, paths};
 use crate::pattern::Pattern;
 use crate::{Test, text};
 
-/// Substitutions that double a line each time must not use up the memory.
-const LONGEST_LINE: usize = 16 << 20;
+/// The size of all a test's commands. Substitutions that multiply a line must not use up the memory.
+const LONGEST_SCRIPT: usize = 16 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Substitution {
@@ -52,6 +52,18 @@ impl Substitution {
         }
     }
 
+    /// How much text it would put into `line`, or 0 where that cannot be much.
+    fn growth(&self, line: &str) -> usize {
+        if line.len().saturating_mul(self.value.len()) <= LONGEST_SCRIPT {
+            return 0;
+        }
+        let places = match &self.key {
+            Key::Word(name) => line.matches(name).count(),
+            Key::Regex { pattern, .. } => pattern.count(line),
+        };
+        places.saturating_mul(self.value.len())
+    }
+
     fn apply(&self, line: &str) -> Result<Option<String>, String> {
         match &self.key {
             Key::Regex { pattern, captures } => pattern.replace(line, &self.value, *captures),
@@ -79,7 +91,7 @@ fn is_word_character(character: char) -> bool {
 
 /// The preamble's and the script's commands, in order.
 pub(crate) fn expand(script: &Script, preamble: &[String], test: &Test) -> Result<Vec<Line>, Problem> {
-    let mut table = Table { test, entries: test.config.substitutions.clone() };
+    let mut table = Table { test, entries: test.config.substitutions.clone(), room: LONGEST_SCRIPT };
     let mut lines = preamble.iter().map(|command| table.line(0, command)).collect::<Result<Vec<_>, _>>()?;
     for step in &script.steps {
         match step.keyword {
@@ -97,7 +109,7 @@ pub(crate) fn unknown_substitution(program: &str, line: &Line, test: &Test) -> O
     let is_origin = |word: &&str| {
         let second = word.strip_prefix('%').and_then(|rest| rest.chars().nth(1));
         second.is_some_and(char::is_alphabetic)
-            && text::to_os(&paths::replace(word, test)) == text::to_os(program)
+            && text::to_os(&paths::replace(word, test, LONGEST_SCRIPT)) == text::to_os(program)
     };
     let name =
         words.into_iter().find(is_origin).or(Some(program).filter(|program| program.starts_with('%')))?;
@@ -108,11 +120,14 @@ pub(crate) fn unknown_substitution(program: &str, line: &Line, test: &Test) -> O
 struct Table<'a> {
     test: &'a Test,
     entries: Vec<Arc<Substitution>>,
+    /// What the commands so far have left of [`LONGEST_SCRIPT`].
+    room: usize,
 }
 
 impl Table<'_> {
-    fn line(&self, number: usize, written: &str) -> Result<Line, Problem> {
+    fn line(&mut self, number: usize, written: &str) -> Result<Line, Problem> {
         let command = self.expand_fully(written).map_err(|cause| Problem::new(number, cause))?;
+        self.room -= command.len();
         Ok(Line {
             number,
             written: written.trim().to_owned(),
@@ -146,14 +161,23 @@ impl Table<'_> {
             line = conditional::resolve(&line, &self.test.config.features)?;
         }
         for substitution in &self.entries {
+            self.admit(line.len().max(substitution.growth(&line)))?;
             if let Some(replaced) = substitution.apply(&line)? {
                 line = shield_percents(replaced);
             }
-            if line.len() > LONGEST_LINE {
-                return Err(format!("substitutions make the line longer than {} MB", LONGEST_LINE >> 20));
-            }
         }
-        Ok(paths::replace(&line, self.test))
+        let line = paths::replace(&line, self.test, self.room);
+        self.admit(line.len()).map(|()| line)
+    }
+
+    fn admit(&self, size: usize) -> Result<(), String> {
+        if size > self.room {
+            return Err(format!(
+                "the commands come to more than {} MB after substitution",
+                LONGEST_SCRIPT >> 20
+            ));
+        }
+        Ok(())
     }
 
     fn define(&mut self, step: &Step) -> Result<(), String> {

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::invocation::Invocation;
 use super::{Shell, Stop, files};
-use crate::process::Route;
+use crate::unix::Route;
 use crate::{Command, builtins, text};
 
 const NAMES: [&str; 11] =

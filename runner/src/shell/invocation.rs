@@ -8,7 +8,7 @@ use backlit_tool::Environment;
 
 use super::syntax::{SimpleCommand, Word};
 use super::{Shell, Stop, hints, resolve, words};
-use crate::process::Route;
+use crate::unix::Route;
 use crate::{Command, text};
 
 pub(super) struct Invocation {
@@ -70,7 +70,8 @@ impl Invocation {
             invocation.argv.extend(words::expand(program, &shell.cwd).into_iter().take(1));
             invocation.argv.extend(args.iter().flat_map(|word| words::expand(word, &shell.cwd)));
         }
-        invocation.redirections = Redirections::read(command, &shell.cwd)?;
+        invocation.redirections =
+            Redirections::read(command, &shell.cwd, |word| words::expand(word, &shell.cwd))?;
         Ok(invocation)
     }
 
@@ -81,7 +82,8 @@ impl Invocation {
             Self::take_prefixes(&command.words, &Environment::new(), |word| word == "not")
         {
             invocation.argv = rest.iter().map(|word| text::to_os(&word.text)).collect();
-            invocation.redirections = Redirections::read(command, cwd).unwrap_or_default();
+            let as_written = |word: &Word| vec![text::to_os(&word.text)];
+            invocation.redirections = Redirections::read(command, cwd, as_written).unwrap_or_default();
             invocation.fill_in(&mut record);
         }
         record
@@ -167,11 +169,15 @@ fn change_variables<'w>(env: &mut Environment, mut words: &'w [Word]) -> &'w [Wo
 }
 
 impl Redirections {
-    fn read(command: &SimpleCommand, cwd: &Path) -> Result<Self, Stop> {
+    fn read(
+        command: &SimpleCommand,
+        cwd: &Path,
+        expand: impl Fn(&Word) -> Vec<OsString>,
+    ) -> Result<Self, Stop> {
         let mut found = Self::default();
         for redirect in &command.redirects {
             let (operator, target) = (redirect.operator.as_str(), redirect.target.text.as_str());
-            let [name] = &words::expand(&redirect.target, cwd)[..] else {
+            let [name] = &expand(&redirect.target)[..] else {
                 return Stop::refused("Unsupported: glob in redirect expanded to multiple files");
             };
             let output = Output { path: cwd.join(name), appends: operator.ends_with(">>") };

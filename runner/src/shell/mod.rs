@@ -16,8 +16,8 @@ use backlit_tool::Environment;
 
 use self::invocation::Invocation;
 use self::syntax::{Joint, Pipeline};
-use crate::process::{Family, Limits};
 use crate::script::{self, Line, Problem};
+use crate::unix::{Family, Limits};
 use crate::{Command, Outcome, Remark, RunLine, Test, Toolbox, Verdict, text};
 
 pub(crate) use resolve::serves;
@@ -163,7 +163,8 @@ fn parse(line: &Line) -> Result<Vec<Pipeline>, Problem> {
     })
 }
 
-fn run_line(line: &Line) -> RunLine {
+/// The record of `line`, with no commands yet.
+pub(crate) fn run_line(line: &Line) -> RunLine {
     let expanded = String::from_utf8_lossy(&text::for_shell(&line.command)).into_owned();
     RunLine { number: line.number, written: line.written.clone(), expanded, pipelines: Vec::new() }
 }

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use backlit_tool::{Cancel, Context, Terminals};
+use backlit_tool::{Cancel, Context, Explanation, Terminals};
 use tempfile::SpooledTempFile;
 
 use super::invocation::{Invocation, Streams};
@@ -17,8 +17,8 @@ use super::resolve::{Target, resolve};
 use super::syntax::SimpleCommand;
 use super::{Shell, Stop, commands};
 use crate::Command;
-use crate::process::{Capture, Chain, Ended, Launch, Route};
-use crate::toolbox::SharedTool;
+use crate::capture::Capture;
+use crate::unix::{Chain, Ended, Launch, Route};
 
 /// A builtin's output moves to a file when it outgrows this.
 const MOST_BUFFERED: usize = 32 << 20;
@@ -57,10 +57,14 @@ pub(super) fn run(
 
     let (mut upstream, mut ended, mut invocations) = (Upstream::Nothing, Vec::new(), Vec::new());
     for (index, (invocation, streams, target)) in plan.into_iter().enumerate() {
+        let stage = Stage { shell, invocation: &invocation, is_last: index + 1 == commands.len() };
         let step = match target {
             Target::InProcess(tool) => {
-                let stage = Stage { shell, invocation: &invocation, is_last: index + 1 == commands.len() };
-                stage.run_builtin(&tool, streams, &mut upstream, &mut ended, &mut records[index])
+                let tool = |context: &mut Context<'_>| (tool(context), None);
+                stage.run_builtin(tool, streams, &mut upstream, &mut ended, &mut records[index])
+            }
+            Target::Explaining(tool) => {
+                stage.run_builtin(tool, streams, &mut upstream, &mut ended, &mut records[index])
             }
             Target::Copy(program) | Target::Program(program) => start_program(
                 shell,
@@ -164,7 +168,7 @@ struct Stage<'s, 'a> {
 impl<'a> Stage<'_, 'a> {
     fn run_builtin(
         &self,
-        tool: &SharedTool,
+        tool: impl FnOnce(&mut Context<'_>) -> (u8, Option<Explanation>),
         Streams { mut stdin, stdout, stderr }: Streams,
         upstream: &mut Upstream<'a>,
         ended: &mut Vec<Ended>,
@@ -203,20 +207,24 @@ impl<'a> Stage<'_, 'a> {
             terminals: Terminals::default(),
             cancel,
         };
-        let status = catch_unwind(AssertUnwindSafe(|| tool(&mut context))).map_err(|panic| {
-            let cause =
-                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Stop::Refused(format!(
-                "the builtin '{name}' panicked, which is a bug in backlit: {}",
-                cause.unwrap_or_default()
-            ))
-        })?;
+        let (status, explanation) =
+            catch_unwind(AssertUnwindSafe(|| tool(&mut context))).map_err(|panic| {
+                let cause = panic
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(panic.downcast_ref::<&str>().copied());
+                Stop::Refused(format!(
+                    "the builtin '{name}' panicked, which is a bug in backlit: {}",
+                    cause.unwrap_or_default()
+                ))
+            })?;
         buffer
             .rewind()
             .map_err(|cause| Stop::Broken(format!("cannot buffer the output of '{name}': {cause}")))?;
         if let Upstream::Programs(chain) = std::mem::replace(upstream, Upstream::Buffer(buffer)) {
             ended.extend(chain.finish());
         }
+        record.explanation = explanation.map(Box::new);
         ended.push(Ended {
             status: status.into(),
             stdout: logged_out.into_bytes(),

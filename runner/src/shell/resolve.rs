@@ -6,12 +6,15 @@ use std::sync::Arc;
 
 use super::invocation::Invocation;
 use super::{Shell, Stop};
-use crate::process::{find_program, own_program};
+use crate::explanation::ExplainingTool;
 use crate::toolbox::{Entry, SharedTool};
+use crate::unix::{find_program, own_program};
 use crate::{Offer, Remark, Test, builtins, text};
 
 pub(super) enum Target {
     InProcess(SharedTool),
+    /// A builtin whose failure will be shown to a person.
+    Explaining(ExplainingTool),
     /// A copy of the runner, which acts as the builtin that it is called as.
     Copy(PathBuf),
     Program(PathBuf),
@@ -68,7 +71,12 @@ pub(super) fn resolve(
         _ if entry.name == "cat" && shell.test.config.is_python => {
             Target::InProcess(Arc::new(builtins::cat_as_lit))
         }
-        _ => Target::InProcess(entry.tool.clone()),
+        _ => {
+            let is_wanted =
+                invocation.negations.is_empty() && !shell.test.session().settings.skips_explanations;
+            let explaining = entry.explaining.filter(|_| is_wanted);
+            explaining.map_or_else(|| Target::InProcess(entry.tool.clone()), Target::Explaining)
+        }
     };
     Ok((target, Some(entry.name)))
 }

@@ -22,9 +22,11 @@ class FindTool:
     def resolve(self, config: LLVMConfig, dirs: str) -> str | None:
         """`-Dname=command` comes first. A builtin keeps its bare name, so the suite needs no such program."""
         command: str | None = config.lit_config.params.get(self.name)
-        if command is None:
-            is_builtin = self.name in config.lit_config.builtins and self.name not in _UNIX_COMMANDS
-            command = self.name if is_builtin else util.which(self.name, dirs)
+        if command is None and self.name in config.lit_config.builtins and self.name not in _UNIX_COMMANDS:
+            command = self.name
+            config.lit_config.chosen_builtins.add(command)
+        elif command is None:
+            command = util.which(self.name, dirs)
         if command and self.name == "llc" and os.environ.get("LLVM_ENABLE_MACHINE_VERIFIER") == "1":
             return f"{command} -verify-machineinstrs"
         return command

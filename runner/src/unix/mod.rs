@@ -1,10 +1,12 @@
-//! Starting programs, and making sure that none outlives its test or stalls the run.
+//! All that needs Unix: starting programs, making sure that none outlives its test or stalls the run,
+//! signals, and a few calls on files.
 
-mod capture;
 mod chain;
 mod family;
 mod guardian;
 mod launcher;
+mod signals;
+mod system;
 mod table;
 
 use std::ffi::OsStr;
@@ -13,10 +15,11 @@ use std::sync::OnceLock;
 
 use backlit_tool::Tool;
 
-pub(crate) use capture::Capture;
 pub(crate) use chain::{Chain, Ended, Launch, Route};
 pub(crate) use family::{Family, Supervisor};
 pub(crate) use launcher::Limits;
+pub(crate) use signals::{catch_signals, killing_signal};
+pub(crate) use system::{Channel, OPEN_TO_ALL, OPEN_TO_OWNER, link, os_string, permissions};
 
 static OWN_PROGRAM: OnceLock<Option<PathBuf>> = OnceLock::new();
 

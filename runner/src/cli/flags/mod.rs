@@ -1,39 +1,32 @@
 //! `backlit`'s command line: lit's flags and variables, and a few more.
 
-use std::ffi::OsString;
+mod reading;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use backlit_tool::{Context, Error, VERSION};
-use clap::error::ErrorKind;
-use clap::parser::ValueSource;
-use clap::{ArgMatches, CommandFactory, FromArgMatches, ValueEnum};
+use backlit_tool::VERSION;
+use clap::ValueEnum;
+use clap::builder::BoolishValueParser;
 
 use crate::SuiteFlags;
-use crate::Verdict;
 use crate::pattern::Pattern;
 use crate::report::{Display, Reach};
 use crate::session::{Quietness, Settings};
 
-/// Variables that give a flag its default.
-const DEFAULTS: [(&str, &str); 10] = [
-    ("LIT_MAX_WORKERS", "--workers"),
-    ("TESTBRIDGE_TEST_ONLY", "--filter"),
-    ("LIT_FILTER", "--filter"),
-    ("LIT_FILTER_OUT", "--filter-out"),
-    ("LIT_XFAIL", "--xfail"),
-    ("LIT_XFAIL_NOT", "--xfail-not"),
-    ("LIT_UNSUPPORTED", "--unsupported"),
-    ("LIT_UNSUPPORTED_NOT", "--unsupported-not"),
-    ("LIT_NUM_SHARDS", "--num-shards"),
-    ("LIT_RUN_SHARD", "--run-shard"),
-];
+const EPILOGUE: &str = "\
+Examples:
+  backlit test/                  run a suite, and explain each failure
+  backlit -v --diff test/a.ll    run one test, and show lit's full log and the diff
+  backlit --filter-failed test/  run what failed last time
+  backlit --lint test/           find checks that check nothing
+  backlit --init test/           start a suite
 
-const EPILOGUE: &str = "@FILE stands for the arguments in FILE, one a line. LIT_OPTS adds flags after all others. \
-    LIT_FILTER, LIT_FILTER_OUT, LIT_XFAIL, LIT_XFAIL_NOT, LIT_UNSUPPORTED, LIT_UNSUPPORTED_NOT, \
-    LIT_NUM_SHARDS, LIT_RUN_SHARD and LIT_MAX_WORKERS give defaults.";
+@FILE stands for the arguments in FILE, one a line. LIT_OPTS adds flags after all others.
+LIT_FILTER, LIT_FILTER_OUT, LIT_XFAIL, LIT_XFAIL_NOT, LIT_UNSUPPORTED, LIT_UNSUPPORTED_NOT,
+LIT_NUM_SHARDS, LIT_RUN_SHARD and LIT_MAX_WORKERS give defaults.";
 
 /// Run tests whose RUN lines say how to run them, as LLVM's lit does
 #[derive(clap::Parser)]
@@ -63,6 +56,10 @@ pub(super) struct Flags {
     /// Show that for every test
     #[arg(short = 'a', long, help_heading = "Output")]
     show_all: bool,
+    /// With -v, -a or -q, still show a failed FileCheck's diff [env: BACKLIT_DIFF]
+    #[arg(long, value_name = "BOOL", value_parser = BoolishValueParser::new(), help_heading = "Output")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    diff: Option<bool>,
     /// Which tests' logs to show
     #[arg(long, value_name = "WHICH", help_heading = "Output")]
     test_output: Option<Reach>,
@@ -141,7 +138,8 @@ pub(super) struct Flags {
     /// `smart` starts with the tests that failed last time, then the slowest
     #[arg(long, default_value = "smart", help_heading = "Selection")]
     pub(super) order: Order,
-    #[arg(long, hide = true)]
+    /// The same as --order=random
+    #[arg(long, help_heading = "Selection")]
     shuffle: bool,
     #[arg(short, long, hide = true)]
     incremental: bool,
@@ -212,9 +210,9 @@ pub(super) struct Flags {
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "Execution")]
     vg_arg: Vec<String>,
 
-    /// Look for checks and directives that do nothing, and run nothing
+    /// Look for checks and directives that do nothing, and run nothing; FORMAT is text or json
     #[arg(long, value_name = "FORMAT", help_heading = "Inspection")]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text", hide_possible_values = true)]
     pub(super) lint: Option<crate::LintFormat>,
     /// List the suites, and run nothing
     #[arg(long, help_heading = "Inspection")]
@@ -253,74 +251,6 @@ fn duration(seconds: &str) -> Result<Duration, Box<dyn std::error::Error + Send 
 }
 
 impl Flags {
-    /// The error is the status to exit with, once the help, the version or a complaint is printed.
-    pub(super) fn read(context: &mut Context<'_>) -> Result<Self, u8> {
-        let words = arguments(context).map_err(|error| {
-            context.report(&error);
-            2
-        })?;
-        Self::command().try_get_matches_from(words).and_then(|found| Self::settle(&found)).map_err(|error| {
-            let stream = if error.use_stderr() { &mut context.stderr } else { &mut context.stdout };
-            let _ = write!(stream, "{}", error.render());
-            if error.use_stderr() { 2 } else { 0 }
-        })
-    }
-
-    /// The flags about output undo each other, so they apply in the order given.
-    fn settle(found: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut flags = Self::from_arg_matches(found)?;
-        if flags.run_shard > flags.num_shards {
-            let cause = "--run-shard must be between 1 and --num-shards (inclusive)";
-            return Err(Self::command().error(ErrorKind::ValueValidation, cause));
-        }
-        let ids = found
-            .ids()
-            .map(clap::Id::as_str)
-            .filter(|id| found.value_source(id) == Some(ValueSource::CommandLine));
-        let mut given: Vec<_> = ids.collect();
-        given.sort_by_key(|id| found.index_of(id));
-        let (display, order) = (&mut flags.display, flags.order);
-        for id in given {
-            match id {
-                "quiet" => {
-                    display.show_results(Reach::Failed);
-                    display.show_logs(Reach::Off);
-                    (display.quietness, display.is_terse, display.has_bar) = (Quietness::Error, true, false);
-                }
-                "succinct" => {
-                    display.show_results(Reach::Failed);
-                    display.has_bar = true;
-                }
-                "verbose" => display.show_logs(Reach::Failed),
-                "show_all" => display.show_logs(Reach::All),
-                "test_output" => flags.test_output.into_iter().for_each(|reach| display.show_logs(reach)),
-                "print_result_after" => {
-                    flags.print_result_after.into_iter().for_each(|reach| display.show_results(reach))
-                }
-                "diagnostic_level" => display.quietness = flags.diagnostic_level.unwrap_or_default(),
-                "terse_summary" | "no_terse_summary" => display.is_terse = id == "terse_summary",
-                "progress_bar" | "no_progress_bar" => display.has_bar = id == "progress_bar",
-                "order" => flags.order = order,
-                "shuffle" => flags.order = Order::Random,
-                _ => {}
-            }
-        }
-        let listed = [
-            (flags.show_excluded, Verdict::Excluded),
-            (flags.show_skipped, Verdict::Skipped),
-            (flags.show_unsupported, Verdict::Unsupported),
-            (flags.show_pass, Verdict::Pass),
-            (flags.show_flakypass, Verdict::FlakyPass),
-            (flags.show_fixed, Verdict::Fixed),
-            (flags.show_xfail, Verdict::XFail),
-        ];
-        display.listed =
-            listed.into_iter().filter_map(|(is_listed, verdict)| is_listed.then_some(verdict)).collect();
-        display.redraw_interval = flags.min_output_interval.unwrap_or_default();
-        display.relative_paths = flags.relative_paths;
-        Ok(flags)
-    }
-
     pub(super) fn settings(&self) -> Settings {
         let names =
             |list: &Option<String>| list.iter().flat_map(|list| list.split(';')).map(str::to_owned).collect();
@@ -334,6 +264,7 @@ impl Flags {
         Settings {
             quietness: self.display.quietness,
             debug: self.debug,
+            skips_explanations: !self.display.explains(),
             no_execute: self.no_execute,
             retries: self.max_retries_per_test,
             per_test_coverage: self.per_test_coverage,
@@ -348,31 +279,4 @@ impl Flags {
             exclude_xfail: self.exclude_xfail,
         }
     }
-}
-
-/// The defaults from variables, then the arguments, then LIT_OPTS. The last of a repeated flag wins.
-fn arguments(context: &Context<'_>) -> Result<Vec<OsString>, Error> {
-    let mut words = vec![OsString::from(context.name)];
-    for (variable, flag) in DEFAULTS {
-        let value = context.var(variable).filter(|value| !value.is_empty());
-        words.extend(value.map(|value| OsString::from_iter([flag.as_ref(), "=".as_ref(), value])));
-    }
-    let extra = shlex::split(&context.var("LIT_OPTS").unwrap_or_default().to_string_lossy());
-    let extra = extra.ok_or_else(|| Error::new("LIT_OPTS has a quote that is never closed"))?;
-    for word in context.args.iter().cloned().chain(extra.into_iter().map(OsString::from)) {
-        match word.to_str().and_then(|word| word.strip_prefix('@')) {
-            Some(file) => {
-                let text = std::fs::read_to_string(context.resolve(file))
-                    .map_err(|cause| Error::io("read", file.as_ref(), &cause))?;
-                words.extend(
-                    text.trim_start_matches('\u{feff}')
-                        .lines()
-                        .filter(|line| !line.is_empty())
-                        .map(OsString::from),
-                );
-            }
-            None => words.push(word),
-        }
-    }
-    Ok(words)
 }

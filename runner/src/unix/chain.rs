@@ -16,7 +16,8 @@ use backlit_tool::Environment;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal};
 
-use super::{Capture, Family};
+use super::Family;
+use crate::capture::Capture;
 
 /// How long something that a program left running may go on writing to the next command.
 const PIPE_GRACE: Duration = Duration::from_secs(2);
