@@ -29,11 +29,13 @@ pub fn analyzer() -> ExitCode {
 pub(crate) fn toolbox() -> Toolbox {
     Toolbox::new()
         .with("FileCheck", Offer::Always, backlit_filecheck::run)
+        .explaining("FileCheck", backlit_filecheck::run_explained)
         .with("backlit-analyzer", Offer::Always, crate::analyzer::run)
         .with("llvm-mca", Offer::OnRequestOrMissing, backlit_mca::run_mca)
         .with("opt", Offer::OnRequestOrMissing, backlit_cost::run)
         .with("backlit", Offer::OwnProcess, run_tests)
         .with("update_checks", Offer::OwnProcess, update_tests)
+        .on_lint(backlit_lint::run)
         .on_failure(|test, _, updates| backlit_update_checks::after_failure(test, updates, &toolbox()))
 }
 

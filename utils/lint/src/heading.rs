@@ -45,17 +45,22 @@ impl<'a> Heading<'a> {
 
 /// Whether the text reads as a sentence.
 pub(crate) fn is_prose(text: &[u8]) -> bool {
-    let is_prose_word = |word: &[u8]| PROSE_WORDS.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+    let is_prose_word =
+        |word: &[u8]| PROSE_WORDS.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
     let ends_sentence = matches!(text.trim_ascii_end(), [.., b'a'..=b'z', b'.' | b'?']);
-    !text.contains_str("{{") && !text.contains_str("[[") && (ends_sentence || text.split_str(" ").any(is_prose_word))
+    !text.contains_str("{{")
+        && !text.contains_str("[[")
+        && (ends_sentence || text.split_str(" ").any(is_prose_word))
 }
 
 pub(crate) fn headings(subject: &Subject) -> Vec<Heading<'_>> {
     let text = &subject.source.text[..];
     let prefixes: Vec<_> = subject.prefixes.iter().map(String::as_str).collect();
     let own_comments = subject.calls.iter().flat_map(|call| &call.options.comment_prefixes);
-    let comments: BTreeSet<_> = own_comments.map(|prefix| format!("{prefix}:")).chain(["COM:".into()]).collect();
-    let mut live = directives(text, &prefixes, &[]).into_iter().map(|directive| directive.span.start).peekable();
+    let comments: BTreeSet<_> =
+        own_comments.map(|prefix| format!("{prefix}:")).chain(["COM:".into()]).collect();
+    let mut live =
+        directives(text, &prefixes, &[]).into_iter().map(|directive| directive.span.start).peekable();
 
     // A comment opens as the lines with directives and keywords do.
     let (mut leaders, mut lines, mut start) = (BTreeSet::new(), Vec::new(), 0);
@@ -63,7 +68,9 @@ pub(crate) fn headings(subject: &Subject) -> Vec<Heading<'_>> {
         let end = start + line.len();
         let directive = std::iter::from_fn(|| live.next_if(|&at| at < end)).min().map(|at| at - start);
         let acts = directive.or_else(|| KEYWORDS.iter().find_map(|keyword| line.find(keyword)));
-        if let Some(leader) = acts.map(|at| leader(&line[..at])).filter(|leader| !leader.iter().copied().any(is_word_byte)) {
+        if let Some(leader) =
+            acts.map(|at| leader(&line[..at])).filter(|leader| !leader.iter().copied().any(is_word_byte))
+        {
             leaders.insert(leader);
         }
         let is_seen = acts.is_some() || comments.iter().any(|comment| line.contains_str(comment));
@@ -71,12 +78,14 @@ pub(crate) fn headings(subject: &Subject) -> Vec<Heading<'_>> {
         start = end;
     }
 
-    let has_directive = |index: Option<usize>| index.and_then(|index| lines.get(index)).is_some_and(|line| line.2);
+    let has_directive =
+        |index: Option<usize>| index.and_then(|index| lines.get(index)).is_some_and(|line| line.2);
     let unseen = lines.iter().enumerate().filter(|(_, line)| !line.3);
     let headings = unseen.filter_map(|(index, &(start, line, ..))| {
         let at = comment_start(line, &leaders)?;
         let length = line[at..].iter().take_while(|&&byte| is_word_byte(byte)).count();
-        let word = line[at..at + length].to_str().ok().filter(|word| word.starts_with(char::is_alphabetic))?;
+        let word =
+            line[at..at + length].to_str().ok().filter(|word| word.starts_with(char::is_alphabetic))?;
         let is_among_directives = has_directive(index.checked_sub(1)) || has_directive(Some(index + 1));
         Some(Heading { word, start: start + at, after: &line[at + length..], is_among_directives })
     });

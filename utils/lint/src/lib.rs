@@ -25,7 +25,8 @@ use subject::Subject;
 /// Lints `tests`. The status is 1 if anything was found, and 2 if some test could not be read.
 pub fn run(tests: &[Test], format: LintFormat, context: &mut Context<'_>) -> u8 {
     let (cwd, cancel) = (context.cwd, context.cancel);
-    let read: Vec<_> = tests.par_iter().map(|test| Subject::read(test, cwd)).collect();
+    let read: Vec<_> =
+        tests.par_iter().filter(|test| test.is_scripted()).map(|test| Subject::read(test, cwd)).collect();
     let (mut subjects, mut is_incomplete) = (Vec::new(), false);
     for result in read {
         match result {
@@ -43,7 +44,10 @@ pub fn run(tests: &[Test], format: LintFormat, context: &mut Context<'_>) -> u8 
     let findings = |subject| (subject, silence::apply(subject, rules::apply(subject, cancel)));
     let results: Vec<_> = subjects.par_iter().map(findings).collect();
     let report = match format {
-        LintFormat::Text => output::text(&results, context.terminals.stdout && context.var("NO_COLOR").is_none()),
+        LintFormat::Text => output::text(
+            &results,
+            context.terminals.stdout && context.var("NO_COLOR").is_none_or(|value| value.is_empty()),
+        ),
         LintFormat::Json => output::json(&results),
     };
     if let Err(error) = cancel.check().and_then(|()| context.stdout.write_all(&report).map_err(Error::from)) {

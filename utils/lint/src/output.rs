@@ -18,7 +18,8 @@ pub(crate) fn text(results: &Results<'_>, color: bool) -> Vec<u8> {
     for (Subject { source, .. }, finding) in each(results) {
         let text = format!("{} [{}]", finding.message, finding.rule.name());
         let (line, span) = (source.position(finding.span.start).0, finding.span.clone());
-        Message { source, line, span, severity: Severity::Warning, text: text.as_bytes() }.write(&mut out, color);
+        Message { source, line, span, severity: Severity::Warning, text: text.as_bytes() }
+            .write(&mut out, color);
         let _ = writeln!(out, "help: {}\n", help(&finding.fix));
         total += 1;
     }

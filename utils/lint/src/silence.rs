@@ -40,7 +40,9 @@ pub(crate) fn apply(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Findin
             }
         }
     }
-    findings.retain(|found| !allowed.iter().any(|(rule, scope)| *rule == found.rule && scope.contains(&found.span.start)));
+    findings.retain(|found| {
+        !allowed.iter().any(|(rule, scope)| *rule == found.rule && scope.contains(&found.span.start))
+    });
     findings.sort_by_key(|finding| (finding.span.start, finding.rule));
     findings.dedup_by_key(|finding| (finding.span.start, finding.rule));
     findings

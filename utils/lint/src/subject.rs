@@ -39,7 +39,10 @@ pub(crate) enum Echo {
     Nothing,
     /// The lines that a tool quotes in its messages.
     QuotedLines,
+    /// All of it, among whatever else a tool prints.
     Everything,
+    /// The test is the input.
+    Itself,
 }
 
 impl Subject {
@@ -49,8 +52,11 @@ impl Subject {
         let mut source = Source::read(&path)?;
         source.name = path.strip_prefix(cwd).unwrap_or(&path).display().to_string();
 
-        let (mut calls, mut is_opaque) = (Vec::new(), false);
-        for (line, pipeline) in lines.iter().flat_map(|line| line.pipelines.iter().map(move |one| (line, one))) {
+        let mut is_opaque = lines.iter().any(|line| line.pipelines.is_empty() && !line.expanded.is_empty());
+        let mut calls = Vec::new();
+        for (line, pipeline) in
+            lines.iter().flat_map(|line| line.pipelines.iter().map(move |one| (line, one)))
+        {
             for (stage, command) in pipeline.iter().enumerate() {
                 if !is_filecheck(command) {
                     is_opaque |= may_read_directives(command, &path);
@@ -64,6 +70,12 @@ impl Subject {
         let prefixes = calls.iter().flat_map(|call| call.options.check_prefixes.iter().cloned()).collect();
         let script_words = script_words(&source.text);
         Ok(Self { path, source, features: test.features().clone(), calls, prefixes, script_words, is_opaque })
+    }
+
+    /// Whether only calls under `not` enable the prefix.
+    pub(crate) fn expects_failure(&self, prefix: &str) -> bool {
+        let enables = |call: &&Call| call.options.check_prefixes.iter().any(|known| known == prefix);
+        self.calls.iter().filter(enables).map(|call| call.is_negated).min().unwrap_or(false)
     }
 
     /// The calls that are meant to pass and that take their directives from this file.
@@ -89,7 +101,7 @@ impl Call {
         });
         let call = call.ok()?;
         let echo = match call.input_file.as_ref().or(command.input.as_ref()) {
-            Some(input) if input == test => Echo::Everything,
+            Some(input) if input == test => Echo::Itself,
             None if before.first().is_some_and(|first| reads(first, test)) => match before {
                 _ if before.iter().all(passes_text_on) => Echo::Everything,
                 [tool] if tool.pipes_stderr => Echo::QuotedLines,
@@ -132,9 +144,11 @@ fn passes_text_on(command: &Command) -> bool {
 fn may_read_directives(command: &Command, test: &Path) -> bool {
     let name = program(command);
     let is_wrapper = name.starts_with('%') || name.contains("check") || name.contains('.');
-    let is_interpreter = ["sh", "bash", "perl", "xargs"].contains(&name.as_str()) || name.starts_with("python");
+    let is_interpreter =
+        ["sh", "bash", "perl", "xargs"].contains(&name.as_str()) || name.starts_with("python");
     let path = test.as_os_str().as_encoded_bytes();
-    (is_wrapper || is_interpreter) && command.argv.iter().any(|word| word.as_encoded_bytes().contains_str(path))
+    (is_wrapper || is_interpreter)
+        && command.argv.iter().any(|word| word.as_encoded_bytes().contains_str(path))
 }
 
 /// The words as they are written, so that both branches of a `%if` and embedded tests count.

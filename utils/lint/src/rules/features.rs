@@ -19,16 +19,21 @@ const SHORTEST_GUESSED: usize = 5;
 
 pub(super) fn misspelt(subject: &Subject) -> Vec<Finding> {
     let text = &subject.source.text[..];
-    let conditions = ["REQUIRES:", "UNSUPPORTED:", "XFAIL:"].iter().flat_map(|keyword| {
-        text.find_iter(keyword).map(move |at| at + keyword.len())
-    });
+    let conditions = ["REQUIRES:", "UNSUPPORTED:", "XFAIL:"]
+        .iter()
+        .flat_map(|keyword| text.find_iter(keyword).map(move |at| at + keyword.len()));
     let mut findings = Vec::new();
     for mut start in conditions {
         let line = text[start..].lines().next().unwrap_or_default();
         for name in line.split(|byte| b" \t,!()&|".contains(byte)) {
             if let Some(meant) = name.to_str().ok().and_then(|name| near_miss(name, subject)) {
                 let message = format!("the feature '{}' is unknown, so it never holds", name.as_bstr());
-                findings.push(Finding::replace(Rule::MisspeltFeature, start..start + name.len(), message, meant));
+                findings.push(Finding::replace(
+                    Rule::MisspeltFeature,
+                    start..start + name.len(),
+                    message,
+                    meant,
+                ));
             }
             start += name.len() + 1;
         }
@@ -50,7 +55,8 @@ fn near_miss(name: &str, subject: &Subject) -> Option<String> {
     }
     let plain = |name: &str| name.to_ascii_lowercase().replace('_', "-");
     let is_near = |known: &String| {
-        plain(known) == plain(name) || (known.len() >= SHORTEST_GUESSED && is_slip(&plain(name), &plain(known)))
+        plain(known) == plain(name)
+            || (known.len() >= SHORTEST_GUESSED && is_slip(&plain(name), &plain(known)))
     };
     known.into_iter().find(is_near)
 }

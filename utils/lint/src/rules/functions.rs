@@ -38,7 +38,8 @@ pub(super) fn unchecked(calls: &[Inspected<'_>], subject: &Subject) -> Vec<Findi
     let mut missed_by = vec![Vec::new(); functions.len()];
     for (call, directives) in calls {
         let labels = directives.iter().filter(|one| one.directive.kind == Kind::Label);
-        let labelled: HashSet<_> = labels.flat_map(|one| names(&text[one.directive.pattern.clone()])).collect();
+        let labelled: HashSet<_> =
+            labels.flat_map(|one| names(&text[one.directive.pattern.clone()])).collect();
         let starts = directives.iter().filter(|one| !is_vacuous(one)).map(|one| one.directive.span.start);
         let starts: Vec<_> = starts.collect();
         // Checks without any label were written by hand, for something else.
@@ -75,7 +76,8 @@ fn functions(text: &[u8]) -> Vec<Function> {
     for line in text.lines_with_terminator() {
         if line.starts_with(b"define ") {
             let name = line.find_byte(b'@').and_then(|at| Some(at..at + line[at..].find_byte(b'(')?));
-            let name = name.filter(|name| !DISCARDABLE.iter().any(|word| line[..name.start].contains_str(word)));
+            let name =
+                name.filter(|name| !DISCARDABLE.iter().any(|word| line[..name.start].contains_str(word)));
             open = name.map(|name| (start + name.start..start + name.end, start));
         } else if let Some((name, first)) = open.take_if(|_| line.trim_ascii_start().starts_with(b"}")) {
             functions.push(Function { name, body: first..start });

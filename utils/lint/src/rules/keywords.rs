@@ -21,7 +21,8 @@ pub(super) fn misspelt(heading: &Heading<'_>) -> Option<Finding> {
         let is_alike = typed == keyword || (is_slip(&typed, keyword) && !is_crossed_out(&typed, keyword));
         is_marked && is_alike && fits && !["FAIL", "FAILS", "REQUIRED", "SUPPORTED"].contains(&typed.as_str())
     };
-    let keyword = ["RUN", "REQUIRES", "XFAIL", "UNSUPPORTED"].into_iter().find(|keyword| is_meant(keyword))?;
+    let keyword =
+        ["RUN", "REQUIRES", "XFAIL", "UNSUPPORTED"].into_iter().find(|keyword| is_meant(keyword))?;
     let message = format!("the runner ignores this line, since it does not say '{keyword}:'");
     Some(Finding::replace(Rule::MisspeltKeyword, heading.span_with(length), message, format!("{keyword}:")))
 }

@@ -28,9 +28,10 @@ pub(crate) fn apply(subject: &Subject, cancel: &Cancel) -> Vec<Finding> {
     findings.extend(prefixes::unused(&headings, subject));
     findings.extend(features::misspelt(subject));
 
-    let inspected = subject.own_calls().map(|call| (call, inspect(&subject.source.text, &call.options, cancel)));
+    let inspected =
+        subject.own_calls().map(|call| (call, inspect(&subject.source.text, &call.options, cancel)));
     let calls: Vec<Inspected<'_>> = inspected.collect();
-    findings.extend(patterns::apply(&calls, subject));
+    findings.extend(patterns::apply(&calls, subject, cancel));
     findings.extend(functions::unchecked(&calls, subject));
     findings
 }
@@ -38,12 +39,15 @@ pub(crate) fn apply(subject: &Subject, cancel: &Cancel) -> Vec<Finding> {
 /// Whether one slip of the finger turns `meant` into `typed`. A different digit is a different name.
 fn is_slip(typed: &str, meant: &str) -> bool {
     let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
-    typed.len().abs_diff(meant.len()) <= 1 && digits(typed) == digits(meant) && strsim::osa_distance(typed, meant) == 1
+    typed.len().abs_diff(meant.len()) <= 1
+        && digits(typed) == digits(meant)
+        && strsim::osa_distance(typed, meant) == 1
 }
 
 /// Whether the word says that someone turned the line off on purpose, as in `FIXME-CHECK`.
 fn is_parked(word: &str) -> bool {
-    const EXCUSES: [&str; 9] = ["FIXME", "TODO", "DISABLE", "BROKEN", "XFAIL", "SKIP", "IGNORE", "NOTE", "XXX"];
+    const EXCUSES: [&str; 9] =
+        ["FIXME", "TODO", "DISABLE", "BROKEN", "XFAIL", "SKIP", "IGNORE", "NOTE", "XXX"];
     EXCUSES.iter().any(|excuse| word.to_ascii_uppercase().contains(excuse))
 }
 

@@ -19,7 +19,10 @@ pub(super) fn unused(headings: &[Heading<'_>], subject: &Subject) -> Vec<Finding
     }
     by_prefix.retain(|prefix, uses| {
         let is_enabled = subject.prefixes.contains(*prefix) || subject.script_words.contains(*prefix);
-        let is_off = is_parked(prefix) || subject.prefixes.iter().any(|known| is_crossed_out(prefix, known));
+        let is_tested = |known: &String| prefix.starts_with(known) && subject.expects_failure(known);
+        let is_off = is_parked(prefix)
+            || subject.prefixes.iter().any(is_tested)
+            || subject.prefixes.iter().any(|known| is_crossed_out(prefix, known));
         !is_enabled && !is_off && is_prefix(prefix, uses, subject)
     });
 
@@ -27,8 +30,14 @@ pub(super) fn unused(headings: &[Heading<'_>], subject: &Subject) -> Vec<Finding
     if !runs_filecheck {
         let first = by_prefix.values().map(|uses| uses[0]).min_by_key(|heading| heading.start);
         let finding = first.map(|first| {
-            let message = format!("no RUN line runs FileCheck, so {}", unread(by_prefix.values().map(Vec::len).sum()));
-            Finding::advise(Rule::NoFileCheck, first.span(), message, "pipe the tool's output into `FileCheck %s`")
+            let message =
+                format!("no RUN line runs FileCheck, so {}", unread(by_prefix.values().map(Vec::len).sum()));
+            Finding::advise(
+                Rule::NoFileCheck,
+                first.span(),
+                message,
+                "pipe the tool's output into `FileCheck %s`",
+            )
         });
         return Vec::from_iter(finding);
     }
@@ -56,5 +65,9 @@ fn is_prefix(word: &str, uses: &[&Heading<'_>], subject: &Subject) -> bool {
 }
 
 fn unread(count: usize) -> String {
-    if count == 1 { "this directive is never checked".into() } else { format!("{count} directives are never checked") }
+    if count == 1 {
+        "this directive is never checked".into()
+    } else {
+        format!("{count} directives are never checked")
+    }
 }

@@ -1,0 +1,27 @@
+; RUN: tool %s | FileCheck %s --check-prefixes=CHECK,AVX
+; RUN: %if has-widgets %{ tool -w %s %} %else %{ tool %s %}
+; RUN: %if absent %{ tool %s | FileCheck %s --check-prefix=MAYBE %}
+; RUN: tool %s | not FileCheck %s --check-prefix=REFUSED
+; RUNX: tool --broken %s | FileCheck %s
+
+; Run this with -O2 to see the bug.
+; Requires a target with vectors.
+; Check that the sum is folded.
+; Check: the sum is folded.
+; CHECK lines below are in the order of the output.
+; TODO: fold the product too
+; NOTE: see above
+
+; CHECK-NEXT (and its kin)
+
+; AVX shuffle tests
+; AVX: vpshufd
+; CHECK: add
+; FIXME-CHECK: mul
+; XCHECK: div
+; COM: CHECK-NETX: sub
+; MAYBE: widget
+; MAYBE-NEXT: gadget
+; REFUSED-NEXT-NOT: this
+check:
+  br label %check

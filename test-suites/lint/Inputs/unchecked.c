@@ -1,0 +1,3 @@
+// RUN: tool %s
+int main(void) {} // CHECK: main
+// CHECK-NEXT: ret
