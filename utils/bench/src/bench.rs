@@ -1,0 +1,105 @@
+//! What every benchmark needs: both sets of programs, and scratch folders.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::timing::run;
+
+pub(crate) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// A line of the table.
+pub(crate) struct Row {
+    pub(crate) work: String,
+    pub(crate) ours: String,
+    pub(crate) beside: String,
+    pub(crate) result: String,
+}
+
+pub(crate) struct Bench {
+    programs: PathBuf,
+    llvm: PathBuf,
+    pub(crate) rounds: usize,
+}
+
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+impl Bench {
+    pub(crate) fn new(programs: Option<PathBuf>, llvm: PathBuf, rounds: usize) -> Result<Self> {
+        let target = checkout().join("target");
+        if programs.is_none() {
+            eprintln!("Building backlit for release");
+            let build = ["build", "--release", "-p", "backlit", "--target-dir"];
+            run(Command::new(env!("CARGO")).args(build).arg(&target).current_dir(checkout()), 0)?;
+        }
+        let programs = std::path::absolute(programs.unwrap_or(target.join("release")))?;
+        Ok(Self { programs, llvm, rounds })
+    }
+
+    /// One of our programs, with LLVM's on its PATH.
+    pub(crate) fn ours(&self, name: &str, args: &[&dyn AsRef<OsStr>]) -> Command {
+        self.command(self.programs.join(name), args)
+    }
+
+    pub(crate) fn llvms(&self, name: &str, args: &[&dyn AsRef<OsStr>]) -> Command {
+        self.command(self.llvm.join(name), args)
+    }
+
+    fn command(&self, program: PathBuf, args: &[&dyn AsRef<OsStr>]) -> Command {
+        let path = format!("{}:{}", self.llvm.display(), std::env::var("PATH").unwrap_or_default());
+        let mut command = Command::new(program);
+        // Cargo's library path would slow down the start of every program.
+        command.args(args).env("PATH", path).env_remove("LD_LIBRARY_PATH");
+        command
+    }
+}
+
+pub(crate) struct Scratch(TempDir);
+
+impl Scratch {
+    pub(crate) fn new() -> Result<Self> {
+        Ok(Self(tempfile::tempdir()?))
+    }
+
+    /// A copy of those files under `test-suites/FOLDER` whose text is `wanted`, with the suite's `lit.toml`.
+    pub(crate) fn with_tests(folder: &str, wanted: impl Fn(&str) -> bool) -> Result<Self> {
+        let (scratch, root) = (Self::new()?, checkout().join("test-suites"));
+        for entry in WalkDir::new(root.join(folder)).into_iter().chain(WalkDir::new(root.join("lit.toml"))) {
+            let path = entry?.into_path();
+            if path.is_file() {
+                let text = fs::read(&path)?;
+                if path.ends_with("lit.toml") || wanted(&String::from_utf8_lossy(&text)) {
+                    scratch.write(path.strip_prefix(&root)?, text)?;
+                }
+            }
+        }
+        Ok(scratch)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub(crate) fn write(&self, name: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Result<PathBuf> {
+        let path = self.path().join(name);
+        fs::create_dir_all(path.parent().unwrap_or(self.path()))?;
+        fs::write(&path, text)?;
+        Ok(path)
+    }
+
+    pub(crate) fn tests(&self) -> Vec<PathBuf> {
+        let paths = WalkDir::new(self.path()).into_iter().flatten().map(|entry| entry.into_path());
+        paths
+            .filter(|path| {
+                path.extension()
+                    .is_some_and(|suffix| ["s", "ll", "test"].iter().any(|known| suffix == *known))
+            })
+            .collect()
+    }
+}

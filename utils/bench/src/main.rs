@@ -1,0 +1,71 @@
+//! Times backlit beside LLVM 22's programs, and prints the table of `docs/performance.md`.
+
+mod against_llvm;
+mod bench;
+mod scaling;
+mod timing;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+use crate::bench::{Bench, Result, Row};
+
+type Case = fn(&Bench) -> Result<Row>;
+
+const CASES: [(&str, Case); 12] = [
+    ("filecheck-calls", against_llvm::filecheck_calls),
+    ("filecheck-large", against_llvm::filecheck_large),
+    ("runner", against_llvm::runner),
+    ("llc-suite", against_llvm::llc_suite),
+    ("mca-suite", against_llvm::mca_suite),
+    ("cost-suite", against_llvm::cost_suite),
+    ("simulation", against_llvm::simulation),
+    ("one-test", scaling::one_test),
+    ("many-tests", scaling::many_tests),
+    ("update-fresh", scaling::update_fresh),
+    ("update-stale", scaling::update_stale),
+    ("overlay-loop", scaling::overlay_loop),
+];
+
+/// Builds backlit for release and times it. Run it on an idle machine.
+#[derive(Parser)]
+struct Flags {
+    /// The benchmarks to run [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(CASES.map(|(name, _)| name)))]
+    names: Vec<String>,
+    /// How often to run each command. The median counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// The folder of LLVM's programs
+    #[arg(long, value_name = "DIR", default_value = "/usr/lib/llvm-22/bin")]
+    llvm: PathBuf,
+    /// Time the programs in this folder, and build nothing
+    #[arg(long, value_name = "DIR")]
+    programs: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    match run(Flags::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(cause) => {
+            eprintln!("backlit-bench: error: {cause}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(flags: Flags) -> Result<()> {
+    let bench = Bench::new(flags.programs, flags.llvm, flags.rounds.into())?;
+    println!("| Benchmark | Work | backlit | Beside | Result |\n|---|---|--:|--:|---|");
+    for (name, case) in CASES {
+        if flags.names.is_empty() || flags.names.iter().any(|asked| asked == name) {
+            let Row { work, ours, beside, result } =
+                case(&bench).map_err(|cause| format!("{name}: {cause}"))?;
+            println!("| `{name}` | {work} | {ours} | {beside} | {result} |");
+        }
+    }
+    Ok(())
+}
