@@ -32,6 +32,7 @@ pub(crate) fn toolbox() -> Toolbox {
         .explaining("FileCheck", backlit_filecheck::run_explained)
         .with("backlit-analyzer", Offer::Always, crate::analyzer::run)
         .with("llvm-mca", Offer::OnRequestOrMissing, backlit_mca::run_mca)
+        .with("llc", Offer::OnRequest, backlit_mca::run_llc)
         .with("opt", Offer::OnRequestOrMissing, backlit_cost::run)
         .with("backlit", Offer::OwnProcess, run_tests)
         .with("update_checks", Offer::OwnProcess, update_tests)

@@ -8,7 +8,7 @@ use backlit_mca_format::{
 };
 use serde::Deserialize;
 
-use crate::{Result, check_format, read, write};
+use crate::{Result, check_format, entry_lines, read, write};
 
 #[derive(Deserialize)]
 struct File {
@@ -40,10 +40,15 @@ pub(crate) fn compile(path: &Path) -> Result<Vec<String>> {
     let names: Vec<&String> = file.forms.keys().collect();
     let classes: BTreeSet<_> = file.forms.values().map(|entry| entry.class.clone()).collect();
     let classes = Vec::from_iter(classes);
+    let lines = BTreeMap::from_iter(entry_lines(path)?);
     let mut forms = Vec::new();
     for (name, entry) in &file.forms {
-        forms.push(form(name, entry, &names, &classes).map_err(|cause| format!("form {name}: {cause}"))?);
+        let line = lines[&format!("forms.{name}")];
+        forms.push(
+            form(name, entry, line, &names, &classes).map_err(|cause| format!("form {name}: {cause}"))?,
+        );
     }
+    write("classes", &classes)?;
     write("forms", &forms)?;
     write("registers", &Vec::from_iter(file.registers.iter().map(|name| Register::named_in_data(name))))?;
 
@@ -61,7 +66,13 @@ pub(crate) fn compile(path: &Path) -> Result<Vec<String>> {
     Ok(classes)
 }
 
-fn form<'a>(name: &'a str, entry: &'a Entry, names: &[&String], classes: &[String]) -> Result<Form<'a>> {
+fn form<'a>(
+    name: &'a str,
+    entry: &'a Entry,
+    line: u32,
+    names: &[&String],
+    classes: &[String],
+) -> Result<Form<'a>> {
     let id_of =
         |name: &str| names.binary_search_by_key(&name, |known| known).or(Err(format!("no form {name}")));
     let registers = |names: &str| {
@@ -86,6 +97,7 @@ fn form<'a>(name: &'a str, entry: &'a Entry, names: &[&String], classes: &[Strin
         encoding: entry.encoding.parse()?,
         shorter: entry.shorter.as_deref().map(id_of).transpose()?.map(FormId::try_from).transpose()?,
         class: classes.partition_point(|class| *class < entry.class).try_into()?,
+        line,
     })
 }
 

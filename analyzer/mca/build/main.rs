@@ -66,6 +66,19 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     Ok(toml::from_str(&text).map_err(|cause| complain(&cause))?)
 }
 
+/// The line of each entry of an imported file, by its dotted key. The importer writes one entry a line.
+fn entry_lines(path: &Path) -> Result<Vec<(String, u32)>> {
+    let (mut found, mut table) = (Vec::new(), String::new());
+    for (number, line) in (1..).zip(std::fs::read_to_string(path)?.lines()) {
+        if let Some(heading) = line.strip_prefix('[') {
+            table = heading.replace(']', ".");
+        } else if let Some((key, _)) = line.split_once(" = ") {
+            found.push((format!("{table}{}", key.trim_matches('"')), number));
+        }
+    }
+    Ok(found)
+}
+
 fn check_format(format: u32, path: &Path) -> Result<()> {
     if format != FORMAT {
         return Err(format!("{} is in format {format}, not {FORMAT}", path.display()).into());

@@ -8,7 +8,7 @@ use backlit_mca_format::{
 };
 use serde::Deserialize;
 
-use crate::{Result, check_format, read, write};
+use crate::{Result, check_format, entry_lines, read, write};
 
 #[derive(Deserialize)]
 struct CpusFile {
@@ -18,7 +18,7 @@ struct CpusFile {
 }
 
 pub(crate) fn compile(cpus_path: &Path, model_paths: &[PathBuf], classes: &[String]) -> Result<()> {
-    let (mut machines, mut all_cases) = (Vec::new(), Vec::new());
+    let (mut machines, mut all_cases, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     for path in model_paths {
         let file: ModelFile = read(path)?;
         check_format(file.format.value, path)?;
@@ -26,6 +26,7 @@ pub(crate) fn compile(cpus_path: &Path, model_paths: &[PathBuf], classes: &[Stri
         let machine = machine(&file).map_err(complain)?;
         all_cases.extend(cases(&file, &machine, classes).map_err(complain)?);
         machines.push(machine);
+        lines.push(entry_lines(path)?);
     }
     let file: CpusFile = read(cpus_path)?;
     check_format(file.format, cpus_path)?;
@@ -33,6 +34,7 @@ pub(crate) fn compile(cpus_path: &Path, model_paths: &[PathBuf], classes: &[Stri
     write("cpus", &Vec::from_iter(file.cpus.iter().map(|(cpu, model)| (cpu, index_of(model)))))?;
     write("features", &file.features)?;
     write("machines", &machines)?;
+    write("lines", &lines)?;
     write("cases", &all_cases)
 }
 
@@ -90,12 +92,12 @@ fn register_file(name: &Located<String>, entry: &RegisterFileEntry) -> RegisterF
 fn cases(file: &ModelFile, machine: &Machine, classes: &[String]) -> Result<Vec<Vec<Case>>> {
     let mut cases = vec![Vec::new(); classes.len()];
     for (key, figures) in &file.classes.0 {
-        let (class, facts) = key.value.split_once(" if ").unwrap_or((&key.value, ""));
+        let (class, facts) = Case::split_key(&key.value)?;
         let class =
             classes.binary_search_by_key(&class, |known| known).or(Err(format!("no class {class}")))?;
         let mut schedule = Schedule::default();
         figures.apply(&mut schedule, machine).map_err(|name| format!("what is '{}'?", name.value))?;
-        cases[class].push(Case { facts: facts.parse()?, schedule });
+        cases[class].push(Case { facts, schedule });
     }
     Ok(cases)
 }

@@ -1,5 +1,6 @@
 //! The compiled-in forms and models. Nothing is decoded until it is asked for.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use backlit_mca_format::{Case, FormId, Machine, ModelFile, Register, Syntax, Table, Word};
@@ -20,6 +21,8 @@ static CPUS: Table = table!("cpus");
 static FEATURES: Table = table!("features");
 static MACHINES: Table = table!("machines");
 static CASES: Table = table!("cases");
+static CLASSES: Table = table!("classes");
+static LINES: Table = table!("lines");
 static OVERLAY: Table = table!("overlay");
 
 /// Forms never change, so all the tools in a process can share the decoded ones.
@@ -31,6 +34,10 @@ pub(crate) fn form(id: FormId) -> &'static Form {
 
 pub(crate) fn form_named(name: &str) -> Option<&'static Form> {
     FORMS.find(name).map(form)
+}
+
+pub(crate) fn forms() -> impl Iterator<Item = &'static Form> {
+    (0..FORMS.count() as FormId).map(form)
 }
 
 pub(crate) fn form_names() -> impl Iterator<Item = &'static str> {
@@ -64,13 +71,27 @@ pub(crate) fn features() -> impl Iterator<Item = &'static str> {
     FEATURES.records()
 }
 
+/// The index of every model.
+pub(crate) fn models() -> Range<usize> {
+    0..MACHINES.count()
+}
+
+pub(crate) fn class_name(class: u16) -> &'static str {
+    CLASSES.get(class.into())
+}
+
+/// Each entry of a model's imported file, as its dotted key and its line.
+pub(crate) fn lines(model: usize) -> Vec<(&'static str, u32)> {
+    LINES.get(model)
+}
+
 pub(crate) fn machine(model: usize) -> Machine {
     MACHINES.get(model)
 }
 
 /// What a model says of a class. It says nothing of one that it does not support.
 pub(crate) fn cases(model: usize, class: u16) -> Vec<Case> {
-    CASES.get(model * (CASES.count() / MACHINES.count()) + usize::from(class))
+    CASES.get(model * CLASSES.count() + usize::from(class))
 }
 
 /// The name, the text and the content of each file of the project's own overlay.

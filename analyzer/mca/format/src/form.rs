@@ -214,6 +214,8 @@ pub struct Form<'a> {
     pub shorter: Option<FormId>,
     /// The forms of one class have the same figures on every processor.
     pub class: u16,
+    /// Its line in `forms.toml`.
+    pub line: u32,
 }
 
 impl Form<'_> {

@@ -14,7 +14,9 @@ mod words;
 pub use encoding::{Detail, Encoding, Field, ModRm, Scheme};
 pub use form::{Dialect, Form, FormId, Operand, OperandKind, Piece, Syntax, Trait};
 pub use model::{Case, Fact, Idiom, Machine, RegisterFile, Renaming, Resource, Schedule, Usage};
-pub use model_file::{Entries, Figures, Latency, Located, ModelFile, RegisterFileEntry, ResourceEntry};
+pub use model_file::{
+    Entries, Figures, Latency, Located, ModelFile, RegisterFileEntry, ResourceEntry, inline_table,
+};
 pub use register::{Register, RegisterKind};
 pub use table::Table;
 pub use words::{Set, Word};

@@ -137,6 +137,19 @@ pub struct Case {
     pub schedule: Schedule,
 }
 
+impl Case {
+    /// The key of a class or a form in the case where `facts` hold, such as `XOR32rr if same-sources`.
+    pub fn key(name: &str, facts: Set<Fact>) -> String {
+        if facts.is_empty() { name.to_owned() } else { format!("{name} if {facts}") }
+    }
+
+    /// The reverse of [`Self::key`].
+    pub fn split_key(key: &str) -> Result<(&str, Set<Fact>), String> {
+        let (name, facts) = key.split_once(" if ").unwrap_or((key, ""));
+        Ok((name, facts.parse()?))
+    }
+}
+
 impl Machine {
     /// The index of the resource called `name`.
     pub fn resource_named(&self, name: &str) -> Option<u8> {

@@ -11,7 +11,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::{Idiom, Machine, RegisterKind, Schedule, Usage};
+use crate::{Idiom, Machine, RegisterKind, Schedule, Usage, Word};
 
 /// A value with the bytes of its file that state it.
 #[derive(Clone, Debug, Serialize)]
@@ -100,12 +100,14 @@ impl Figures {
                 let resource = machine.resource_named(&name.value).ok_or(name)?;
                 schedule.usage.push(Usage { resource, cycles: (*cycles).into() });
             }
+            schedule.usage.sort_by_key(|usage| usage.resource);
         }
         if let Some(Entries(advances)) = &self.read_advance {
             schedule.read_advances.clear();
             for (source, cycles) in advances {
                 schedule.read_advances.push((source.value.parse().map_err(|_| source)?, *cycles));
             }
+            schedule.read_advances.sort_unstable();
         }
         if let Some(Latency(latencies)) = &self.latency {
             schedule.latencies.clone_from(latencies);
@@ -115,6 +117,31 @@ impl Figures {
         schedule.removable_move = self.removable_move.unwrap_or(schedule.removable_move);
         Ok(())
     }
+}
+
+impl Schedule {
+    /// The reverse of [`Figures::apply`]: each key with its value as TOML.
+    pub fn figures(&self, machine: &Machine) -> [(&'static str, String); 6] {
+        let name = |usage: &Usage| &machine.resources[usize::from(usage.resource)].name;
+        let latency = match &self.latencies[..] {
+            [only] => only.to_string(),
+            several => format!("{several:?}"),
+        };
+        [
+            ("uops", self.uops.to_string()),
+            ("latency", latency),
+            ("resources", inline_table(self.usage.iter().map(|usage| (name(usage), usage.cycles)))),
+            ("read-advance", inline_table(self.read_advances.iter().copied())),
+            ("idiom", format!("{:?}", self.idiom.word())),
+            ("removable-move", self.removable_move.to_string()),
+        ]
+    }
+}
+
+/// A TOML table on one line, from keys and values that are TOML already.
+pub fn inline_table(fields: impl IntoIterator<Item = (impl fmt::Display, impl fmt::Display)>) -> String {
+    let fields: Vec<_> = fields.into_iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    if fields.is_empty() { "{}".into() } else { format!("{{ {} }}", fields.join(", ")) }
 }
 
 impl<T> Default for Entries<T> {

@@ -1,6 +1,8 @@
 //! Finds the form that a mnemonic and its arguments spell exactly. `aliases` knows the other spellings.
 
-use backlit_mca_format::{Operand, OperandKind, Piece, Register, RegisterKind, Scheme, Syntax, Trait, Word};
+use backlit_mca_format::{
+    Detail, Operand, OperandKind, Piece, Register, RegisterKind, Scheme, Syntax, Trait, Word,
+};
 
 use super::conditions;
 use super::instruction::{Address, Forced, Instruction, Mode, Number, Prefixes, Value};
@@ -209,6 +211,7 @@ fn can_name(form: &Form, register: Register) -> bool {
     let encoding = form.encoding;
     let has_rex2 = encoding.scheme == Scheme::Legacy
         && encoding.map <= 1
+        && !encoding.details.has(Detail::OpcodeLast)
         && !form.name.starts_with("XSAVE")
         && !form.name.starts_with("XRSTOR");
     !(16..32).contains(&register.number)

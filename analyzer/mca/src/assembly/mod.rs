@@ -7,6 +7,7 @@ mod aliases;
 mod conditions;
 mod directives;
 mod encoder;
+mod examples;
 mod instruction;
 mod macros;
 mod matcher;
@@ -17,9 +18,10 @@ mod syntax;
 
 use std::ops::Range;
 
+pub(crate) use examples::{example, example_instruction, read_example};
 pub(crate) use instruction::{Instruction, Mode, Value};
 pub(crate) use printer::Style;
-pub(crate) use reader::{Item, Program, Settings, read};
+pub(crate) use reader::{Item, Program, Settings, read, read_in_either_mode};
 
 /// What is wrong with some bytes of the input.
 #[derive(Clone, Debug)]

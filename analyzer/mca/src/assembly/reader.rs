@@ -39,6 +39,21 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// The instructions among some items, each with its index and its place.
+    pub(crate) fn instructions(
+        &self,
+        items: Range<usize>,
+    ) -> impl Iterator<Item = (usize, &Instruction, &Range<usize>)> {
+        items.filter_map(|at| match &self.items[at] {
+            (Item::Instruction(instruction), place) => Some((at, instruction, place)),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn has_code(&self, items: &Range<usize>) -> bool {
+        self.instructions(items.clone()).next().is_some()
+    }
+
     /// Whether the items with this place come from a macro, so that the text there is not theirs.
     pub(crate) fn is_macro_use(&self, place: &Range<usize>) -> bool {
         self.macro_uses.contains(place)
@@ -94,6 +109,20 @@ pub(crate) fn read(text: &[u8], settings: Settings, cancel: &Cancel) -> std::res
     }
     cancel.check()?;
     Ok(reader.program)
+}
+
+/// For a text that does not say its mode: it is 32-bit code if only that reads it without a mistake.
+pub(crate) fn read_in_either_mode(
+    text: &[u8],
+    syntax: Syntax,
+    cancel: &Cancel,
+) -> std::result::Result<Program, Error> {
+    let wide = read(text, Settings { syntax, mode: Mode::Bits64 }, cancel)?;
+    if wide.mistakes.is_empty() {
+        return Ok(wide);
+    }
+    let narrow = read(text, Settings { syntax, mode: Mode::Bits32 }, cancel)?;
+    Ok(if narrow.mistakes.is_empty() { narrow } else { wide })
 }
 
 impl Reader<'_> {

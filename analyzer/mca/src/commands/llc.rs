@@ -10,10 +10,11 @@ use backlit_tool::{Context, Error, Source};
 use tempfile::tempfile;
 
 use super::sched::annotate;
-use super::target::{SyntaxName, TargetFlags};
+use super::target::TargetFlags;
+use crate::assembly;
 
 /// llc's flags that matter here. Each takes a value.
-const READ_FLAGS: [&str; 6] = ["o", "mcpu", "mtriple", "march", "x86-asm-syntax", "filetype"];
+const READ_FLAGS: [&str; 5] = ["o", "mcpu", "mtriple", "march", "filetype"];
 
 /// An llc command line, less what this builtin does in llc's place.
 #[derive(Default)]
@@ -44,28 +45,24 @@ fn run(context: &mut Context<'_>) -> Result<u8, Error> {
         return Err(Error::new("-print-schedule needs -filetype=asm"));
     }
     invocation.args.extend(["-o".into(), "-".into()]);
-    let (status, assembly) = spawn(&invocation.args, reads_stdin, context)?;
+    let (status, text) = spawn(&invocation.args, reads_stdin, context)?;
     if status != 0 {
         return Ok(status);
     }
-    let source = Source::new("<llc's output>", assembly);
+    let source = Source::new("<llc's output>", text);
     let mut flags = invocation.target;
     flags.mcpu.get_or_insert_default();
-    let is_intel = flags.x86_asm_syntax.take() == Some(SyntaxName::Intel);
-    // The triple may be in the IR alone. 32-bit code is what does not read as 64-bit code.
-    if flags.mtriple.is_none() && flags.march.is_none() && needs_32_bits(&source.text, is_intel) {
-        flags.march = Some("x86".into());
-    }
-    let annotated = annotate(&source, flags.resolve(context)?, context)?;
+    let target = flags.resolve(context)?;
+    // The triple may be in the IR alone.
+    let program = if flags.mtriple.is_none() && flags.march.is_none() {
+        assembly::read_in_either_mode(&source.text, target.settings.syntax, context.cancel)?
+    } else {
+        assembly::read(&source.text, target.settings, context.cancel)?
+    };
+    let annotated = annotate(&source, &program, target, context)?;
     let output = invocation.output.or(invocation.input.map(|input| input.with_extension("s")));
     context.write_output(&output.unwrap_or("-".into()), &annotated)?;
     Ok(0)
-}
-
-fn needs_32_bits(assembly: &[u8], is_intel: bool) -> bool {
-    let signs: &[&str] =
-        if is_intel { &["[esp", "push\te"] } else { &["\tretl", "\tcalll", "\tpushl", "(%esp)"] };
-    signs.iter().any(|sign| memchr::memmem::find(assembly, sign.as_bytes()).is_some())
 }
 
 impl Invocation {
@@ -102,8 +99,7 @@ impl Invocation {
             "mcpu" => self.target.mcpu = Some(text.clone()),
             "mtriple" => self.target.mtriple = Some(text.clone()),
             "march" => self.target.march = Some(text.clone()),
-            "filetype" => self.is_assembly = text == "asm",
-            _ => self.target.x86_asm_syntax = (text == "intel").then_some(SyntaxName::Intel),
+            _ => self.is_assembly = text == "asm",
         }
         self.args.push(format!("-{name}={text}").into());
     }

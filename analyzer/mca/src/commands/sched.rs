@@ -8,7 +8,7 @@ use clap::Parser;
 
 use super::render_mistakes;
 use super::target::{Target, TargetFlags};
-use crate::assembly::{self, Item, Mistake};
+use crate::assembly::{self, Item, Mistake, Program};
 use crate::model::Costs;
 
 const COMMENT_COLUMN: usize = 40;
@@ -43,7 +43,8 @@ fn run(flags: &Flags, context: &mut Context<'_>) -> Result<(), Error> {
     }
     let target = flags.target.resolve(context)?;
     let source = context.read_input(&flags.input)?;
-    let annotated = annotate(&source, target, context)?;
+    let program = assembly::read(&source.text, target.settings, context.cancel)?;
+    let annotated = annotate(&source, &program, target, context)?;
     context.write_output(&flags.output, &annotated)
 }
 
@@ -56,14 +57,18 @@ struct Notes {
     comment: Option<usize>,
 }
 
-pub(super) fn annotate(source: &Source, target: Target, context: &mut Context<'_>) -> Result<Vec<u8>, Error> {
-    let program = assembly::read(&source.text, target.settings, context.cancel)?;
+pub(super) fn annotate(
+    source: &Source,
+    program: &Program,
+    mut target: Target,
+    context: &mut Context<'_>,
+) -> Result<Vec<u8>, Error> {
     if !program.mistakes.is_empty() {
         context.stderr.write_all(&render_mistakes(&program.mistakes, Severity::Error, source))?;
         return Err(Error::new(format!("'{}' has lines that cannot be read", source.name)));
     }
     let text = &source.text;
-    let Some(mut processor) = target.processor else { return Ok(text.clone()) };
+    let Some(processor) = &mut target.processor else { return Ok(text.clone()) };
     let line_end =
         |from: usize| memchr::memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length);
     let (mut lines, mut unsupported) = (BTreeMap::<usize, Notes>::new(), Vec::new());
@@ -89,6 +94,7 @@ pub(super) fn annotate(source: &Source, target: Target, context: &mut Context<'_
         }
     }
     context.stderr.write_all(&render_mistakes(&unsupported, Severity::Warning, source))?;
+    target.log_usage(false, context)?;
 
     let (mut out, mut copied) = (Vec::with_capacity(2 * text.len()), 0);
     for (end, notes) in lines.into_iter().filter(|(_, notes)| !notes.figures.is_empty()) {
@@ -119,7 +125,7 @@ fn figures(costs: &Costs) -> String {
     } else {
         "?".into()
     };
-    format!(" {LABEL}{}:{throughput}]", costs.entry.latency() + costs.entry.forwarding_delay())
+    format!(" {LABEL}{}:{throughput}]", costs.shown_latency())
 }
 
 /// A comment less the figures that an earlier run left at its end.

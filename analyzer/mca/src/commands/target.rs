@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 
 use backlit_mca_format::Syntax;
-use backlit_tool::{Context, Error, Model, did_you_mean};
+use backlit_tool::{Context, Error, Model, UsageLog, did_you_mean};
 use clap::{Args, ValueEnum};
 
 use crate::assembly::{Mode, Settings};
-use crate::model::{self, Processor};
+use crate::model::{self, Models, Processor};
 use crate::tables;
 
 const DEFAULT_TRIPLE: &str = "x86_64-pc-linux-gnu";
@@ -46,6 +46,17 @@ pub(super) struct Target {
     pub(super) settings: Settings,
     /// Nothing, for a CPU without a scheduling model.
     pub(super) processor: Option<Processor>,
+    model: Model,
+}
+
+impl Target {
+    /// Tells `backlit-analyzer model`, if it is listening, which entries this run has read.
+    pub(super) fn log_usage(&self, has_simulated: bool, context: &Context<'_>) -> Result<(), Error> {
+        let (Some(log), Some(processor)) = (UsageLog::wanted(context), &self.processor) else {
+            return Ok(());
+        };
+        log.save(model::BACKEND, &self.model, &processor.used_ids(has_simulated))
+    }
 }
 
 impl TargetFlags {
@@ -85,8 +96,10 @@ impl TargetFlags {
             }
         }
         let syntax = if self.x86_asm_syntax == Some(SyntaxName::Intel) { Syntax::Intel } else { Syntax::Att };
-        let processor = model::load(index, &Model::choose(self.model.as_deref(), context)?)?;
-        Ok(Target { triple, cpu: cpu.to_owned(), settings: Settings { syntax, mode }, processor })
+        let model = Model::choose(self.model.as_deref(), context)?;
+        let models = Models::load(&model)?;
+        let processor = index.map(|index| models.into_processor(index));
+        Ok(Target { triple, cpu: cpu.to_owned(), settings: Settings { syntax, mode }, processor, model })
     }
 
     fn triple(&self) -> Result<(String, Mode), Error> {

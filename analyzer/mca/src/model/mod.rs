@@ -1,28 +1,36 @@
 //! A processor's scheduling model with the overlays applied, and what an instruction costs on it.
 
 mod demand;
+mod edit;
 mod native;
 mod overlay;
+mod part;
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use backlit_mca_format::{Case, Fact, FormId, Machine, Schedule, Set, Trait, Usage};
+use backlit_tool::did_you_mean;
 
 pub(crate) use demand::{Claim, Demand, Layout};
 pub(crate) use native::host_cpu;
-pub(crate) use overlay::load;
+pub(crate) use overlay::{Models, Statement};
+pub(crate) use part::Part;
 
 use crate::assembly::Instruction;
 use crate::tables::{self, Form};
 
-/// A form, and the facts of the one of its cases that is meant.
+/// The folder of an overlay that holds scheduling models.
+pub(crate) const BACKEND: &str = "mca";
+
+/// A form, and some facts about its operands.
 type EntryKey = (FormId, Set<Fact>);
 
 pub(crate) struct Processor {
     index: usize,
     pub(crate) machine: Machine,
     pub(crate) layout: Layout,
+    /// What overlays state, by the form and the facts of its case.
     changes: HashMap<EntryKey, Entry>,
     /// By the form and all the facts that hold of an instruction.
     known: HashMap<EntryKey, Option<Rc<Costs>>>,
@@ -47,6 +55,13 @@ pub(crate) struct Costs {
     pub(crate) reciprocal_throughput: f64,
 }
 
+/// The index of a CPU's model.
+pub(crate) fn model_named(cpu: &str) -> Result<usize, String> {
+    let unknown =
+        || format!("unknown CPU '{cpu}'{}", did_you_mean(cpu, tables::cpus().map(|(name, _)| name)));
+    tables::model_of(cpu).ok_or_else(unknown)?.ok_or_else(|| format!("'{cpu}' has no scheduling model"))
+}
+
 impl Processor {
     fn imported(index: usize) -> Self {
         let machine = tables::machine(index);
@@ -63,24 +78,27 @@ impl Processor {
         if let Some(known) = self.known.get(&(form.id, facts)) {
             return known.clone();
         }
-        let costs = self.entry(form, facts).1.map(|entry| {
-            let usage = self.machine.implied_usage(&entry.schedule.usage);
-            Rc::new(Costs {
-                demand: Demand::of(&usage, &self.machine, &self.layout),
-                reciprocal_throughput: reciprocal_throughput(&usage, entry.schedule.uops, &self.machine),
-                usage,
-                entry,
-            })
-        });
+        let costs = self.entry(form, facts).1.map(|entry| Rc::new(self.costs_of(entry)));
         self.known.insert((form.id, facts), costs.clone());
         costs
     }
 
-    fn entry(&self, form: &Form, facts: Set<Fact>) -> (EntryKey, Option<Entry>) {
+    fn costs_of(&self, entry: Entry) -> Costs {
+        let usage = self.machine.implied_usage(&entry.schedule.usage);
+        Costs {
+            demand: Demand::of(&usage, &self.machine, &self.layout),
+            reciprocal_throughput: reciprocal_throughput(&usage, entry.schedule.uops, &self.machine),
+            usage,
+            entry,
+        }
+    }
+
+    /// The facts of the case that applies where `facts` hold, and its entry if the model has one.
+    fn entry(&self, form: &Form, facts: Set<Fact>) -> (Set<Fact>, Option<Entry>) {
         let case = tables::cases(self.index, form.class).into_iter().rfind(|case| facts.includes(case.facts));
-        let key = (form.id, case.as_ref().map(|case| case.facts).unwrap_or_default());
+        let facts = case.as_ref().map(|case| case.facts).unwrap_or_default();
         let imported = || case.map(|Case { schedule, .. }| Entry::new(form, schedule));
-        (key, self.changes.get(&key).cloned().or_else(imported))
+        (facts, self.changes.get(&(form.id, facts)).cloned().or_else(imported))
     }
 }
 
@@ -107,6 +125,13 @@ impl Entry {
             .map(|&(_, cycles)| cycles.min(0).unsigned_abs().into())
             .max()
             .unwrap_or(0)
+    }
+}
+
+impl Costs {
+    /// The latency that reports print.
+    pub(crate) fn shown_latency(&self) -> u32 {
+        self.entry.latency() + self.entry.forwarding_delay()
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) use record::{Histogram, Record, Stall, Times};
 pub(crate) use task::{Task, TaskOptions};
 
 use crate::model::Processor;
+use record::Period;
 
 /// A cycle, or an instruction's place in the whole run.
 type Count = u64;
@@ -43,6 +44,49 @@ pub(crate) struct Options {
     /// How many iterations the timeline follows.
     pub(crate) timeline_iterations: u32,
     pub(crate) finds_bottlenecks: bool,
+}
+
+impl Options {
+    /// The processor's own sizes, for 100 iterations and no extra views.
+    pub(crate) fn of(Processor { machine, .. }: &Processor) -> Self {
+        let size_of = |queue: Option<u8>| {
+            queue.and_then(|queue| machine.resources[usize::from(queue)].buffer).map_or(0, u32::from)
+        };
+        Self {
+            iterations: 100,
+            dispatch_width: machine.dispatch_width.into(),
+            register_file_size: 0,
+            load_queue: size_of(machine.load_queue),
+            store_queue: size_of(machine.store_queue),
+            may_alias: false,
+            micro_op_queue: 0,
+            decoder_throughput: 0,
+            timeline_iterations: 0,
+            finds_bottlenecks: false,
+        }
+    }
+}
+
+/// The cycles that an iteration takes once the pipeline is full.
+pub(crate) fn pace(
+    tasks: &[Task],
+    processor: &Processor,
+    options: Options,
+    cancel: &Cancel,
+) -> Result<f64, Error> {
+    /// Enough for most loops to fall into a pattern.
+    const INSTRUCTIONS: usize = 20_000;
+    let run = |iterations| {
+        let options = Options { iterations, timeline_iterations: 0, finds_bottlenecks: false, ..options };
+        simulate(tasks, processor, options, cancel).map(|(record, _)| record)
+    };
+    let iterations = (INSTRUCTIONS / tasks.len()).max(10) as u32;
+    let long = run(2 * iterations)?;
+    if let Some(Period { cycles, instructions }) = long.period {
+        return Ok((cycles * tasks.len() as Count) as f64 / instructions as f64);
+    }
+    // The difference between two runs leaves out the filling and the draining of the pipeline.
+    Ok(long.cycles.saturating_sub(run(iterations)?.cycles) as f64 / f64::from(iterations))
 }
 
 pub(crate) fn simulate(

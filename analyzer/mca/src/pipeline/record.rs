@@ -52,9 +52,18 @@ pub(crate) struct Times {
     pub(crate) retired: Option<Count>,
 }
 
+/// A stretch of the run after which the pipeline is as it was before.
+#[derive(Clone, Copy)]
+pub(super) struct Period {
+    pub(super) cycles: Count,
+    pub(super) instructions: Count,
+}
+
 #[derive(Clone)]
 pub(crate) struct Record {
     pub(crate) cycles: u64,
+    /// Nothing, unless the run was seen to repeat itself.
+    pub(super) period: Option<Period>,
     /// By [`Stall`].
     pub(crate) stalls: [u64; 6],
     pub(crate) dispatched: Histogram,
@@ -102,6 +111,7 @@ impl Record {
         let columns = units.map(|resource| usize::from(resource.units)).sum();
         Self {
             cycles: 0,
+            period: None,
             stalls: [0; 6],
             dispatched: Histogram::default(),
             issued: Histogram::default(),

@@ -6,7 +6,7 @@
 //! compared in full, never by a hash.
 
 use super::Count;
-use super::record::Record;
+use super::record::{Period, Record};
 
 /// A state as numbers that do not depend on how far the run has come.
 pub(super) struct Description {
@@ -122,6 +122,8 @@ impl Watcher {
 impl Skip {
     /// Returns how many instructions it stands for.
     pub(super) fn apply(self, record: &mut Record) -> Count {
+        record.period =
+            Some(Period { cycles: record.cycles - self.earlier.cycles, instructions: self.period });
         record.repeat_since(self.earlier, self.periods);
         self.periods * self.period
     }

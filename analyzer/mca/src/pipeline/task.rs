@@ -10,9 +10,13 @@ use crate::model::Costs;
 
 #[derive(Clone, Copy)]
 pub(crate) struct TaskOptions {
-    pub(crate) call_latency: u32,
+    pub(crate) call_latency: u16,
     /// Whether fences are barriers, and `push` and `pop` leave the stack pointer to the stack engine.
     pub(crate) knows_x86: bool,
+}
+
+impl TaskOptions {
+    pub(crate) const DEFAULT: Self = Self { call_latency: 100, knows_x86: true };
 }
 
 pub(crate) struct Task {
@@ -60,7 +64,7 @@ impl Task {
     ) -> Self {
         let (form, entry) = (instruction.form, &costs.entry);
         let longest = latency.unwrap_or(if form.traits.has(Trait::Call) {
-            options.call_latency
+            options.call_latency.into()
         } else {
             entry.latency()
         });

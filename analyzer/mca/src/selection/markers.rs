@@ -62,29 +62,37 @@ pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>,
     if messages.is_empty() { Ok(regions) } else { Err(messages) }
 }
 
-/// Each `LLVM-MCA-LATENCY`: its item, and the latency from there on. The error is a rendered message.
-pub(crate) fn latencies(program: &Program, source: &Source) -> Result<Vec<(usize, Option<u32>)>, Vec<u8>> {
-    let others =
-        markers(program).filter(|(.., marker)| !marker.starts_with("BEGIN") && !marker.starts_with("END"));
-    let read = |(at, span, marker): (usize, Range<usize>, &str)| match marker
-        .split_once([' ', '\t'])
-        .unwrap_or((marker, ""))
-    {
-        ("LATENCY", "") => Ok((at, None)),
-        ("LATENCY", cycles) if let Ok(cycles) = cycles.trim_ascii().parse::<u16>() => {
-            Ok((at, Some(cycles.into())))
+/// Each `LLVM-MCA-LATENCY`: its item, and the latency from there on.
+#[derive(Default)]
+pub(crate) struct Latencies(Vec<(usize, Option<u32>)>);
+
+impl Latencies {
+    /// The error is a rendered message.
+    pub(crate) fn of(program: &Program, source: &Source) -> Result<Self, Vec<u8>> {
+        let mut found = Vec::new();
+        for (at, span, marker) in markers(program) {
+            let complaint = match marker.split_once([' ', '\t']).unwrap_or((marker, "")) {
+                (kind, _) if kind.starts_with("BEGIN") || kind.starts_with("END") => continue,
+                ("LATENCY", cycles) => {
+                    let cycles = Some(cycles.trim_ascii()).filter(|cycles| !cycles.is_empty());
+                    if let Ok(cycles) = cycles.map(str::parse::<u16>).transpose() {
+                        found.push((at, cycles.map(u32::from)));
+                        continue;
+                    }
+                    "a latency is a number of cycles from 0 to 65535".to_owned()
+                }
+                (kind, _) => {
+                    let hint = did_you_mean(kind, ["BEGIN", "END", "LATENCY"]);
+                    format!("Unknown instrumentation type in LLVM-MCA comment: {kind}{hint}")
+                }
+            };
+            return Err(source.message(Severity::Error, span, complaint));
         }
-        ("LATENCY", _) => {
-            Err(source.message(Severity::Error, span, "a latency is a number of cycles from 0 to 65535"))
-        }
-        (kind, _) => {
-            let hint = did_you_mean(kind, ["BEGIN", "END", "LATENCY"]);
-            Err(source.message(
-                Severity::Error,
-                span,
-                format!("Unknown instrumentation type in LLVM-MCA comment: {kind}{hint}"),
-            ))
-        }
-    };
-    others.map(read).collect()
+        Ok(Self(found))
+    }
+
+    /// The latency that replaces the model's for the instruction that is this item.
+    pub(crate) fn at(&self, item: usize) -> Option<u32> {
+        self.0[..self.0.partition_point(|&(from, _)| from < item)].last()?.1
+    }
 }

@@ -5,7 +5,7 @@ mod structure;
 
 use std::ops::Range;
 
-pub(crate) use markers::{latencies, regions};
+pub(crate) use markers::{Latencies, regions};
 pub(crate) use structure::Structure;
 
 /// A run of a program's items that is analyzed as one loop.

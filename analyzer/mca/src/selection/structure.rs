@@ -11,7 +11,7 @@ use crate::assembly::{Instruction, Item, Program};
 
 pub(crate) struct Structure<'a> {
     /// Each from its label to the next function's.
-    pub(crate) functions: Vec<Span<'a>>,
+    functions: Vec<Span<'a>>,
     /// Each from its label to the last branch back to it, in the order of the labels.
     loops: Vec<Span<'a>>,
 }
@@ -28,7 +28,7 @@ impl Span<'_> {
         Region { name: Some(self.label.to_owned()), items: self.items.clone() }
     }
 
-    pub(crate) fn holds(&self, other: &Self) -> bool {
+    fn holds(&self, other: &Self) -> bool {
         self.items.start <= other.items.start && other.items.end <= self.items.end
     }
 }
@@ -57,10 +57,7 @@ impl<'a> Structure<'a> {
                 Item::Comment(_) => {}
             }
         }
-        let has_code = |span: &Span<'_>| {
-            program.items[span.items.clone()].iter().any(|(item, _)| matches!(item, Item::Instruction(_)))
-        };
-        functions.retain(has_code);
+        functions.retain(|function| program.has_code(&function.items));
         let mut loops: Vec<_> =
             loops.into_values().filter(|span| can_go_round(span, program, source)).collect();
         loops.sort_by_key(|span| span.items.start);
@@ -72,6 +69,25 @@ impl<'a> Structure<'a> {
             let hint = did_you_mean(name, self.functions.iter().map(|function| function.label));
             Error::new(format!("the input has no function '{name}'{hint}"))
         })
+    }
+
+    /// The functions that have code among `items`.
+    pub(crate) fn functions_in(
+        &self,
+        items: &Range<usize>,
+        program: &Program,
+    ) -> impl Iterator<Item = &Span<'a>> {
+        let first = self.functions.partition_point(|function| function.items.end <= items.start);
+        let near = self.functions[first..].iter().take_while(|function| function.items.start < items.end);
+        near.filter(move |function| {
+            program.has_code(&(items.start.max(function.items.start)..items.end.min(function.items.end)))
+        })
+    }
+
+    /// The name of the function that holds a loop, or nothing if it comes before the first.
+    pub(crate) fn function_of(&self, span: &Span<'_>) -> &'a str {
+        let after = self.functions.partition_point(|function| function.items.start <= span.items.start);
+        self.functions[..after].last().map_or("", |function| function.label)
     }
 
     /// Numeric labels can start several loops.

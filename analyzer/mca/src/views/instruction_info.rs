@@ -72,7 +72,7 @@ fn print_row(
     let mark = |is_set: bool, mark| if is_set { mark } else { " " };
     let Costs { entry, usage, reciprocal_throughput, .. } = &*task.costs;
     page.at(next() + 1).show(task.uops);
-    page.at(next() + 1).show(latency(&task.costs));
+    page.at(next() + 1).show(task.costs.shown_latency());
     page.at(next()).show(format_args!("{reciprocal_throughput:.2}"));
     page.at(next() + 1).add(mark(entry.may_load, "*"));
     page.at(next() + 1).add(mark(entry.may_store, "*"));
@@ -80,7 +80,7 @@ fn print_row(
     if views.full_info {
         // LLVM lets this wrap when a read advance exceeds the latency.
         let advance = entry.schedule.read_advances.first().map_or(0, |&(_, cycles)| cycles.into());
-        page.at(next() + 1).show(latency(&task.costs).wrapping_sub_signed(advance));
+        page.at(next() + 1).show(task.costs.shown_latency().wrapping_sub_signed(advance));
         page.at(next());
         for (place, usage) in usage.iter().enumerate() {
             page.add(if place > 0 { "," } else { "" })
@@ -127,10 +127,6 @@ fn print_resources(machine: &Machine, page: &mut Page) {
     }
 }
 
-fn latency(costs: &Costs) -> u32 {
-    costs.entry.latency() + costs.entry.forwarding_delay()
-}
-
 /// The `/* */` or `//` comment on the first line of `source`, which the full table repeats.
 fn c_comment(source: &[u8]) -> &[u8] {
     let line = &source[..memchr::memchr2(b'\n', b'\r', source).unwrap_or(source.len())];
@@ -147,7 +143,7 @@ pub(super) fn json(block: &Block<'_>) -> Json {
         object! {
             "Instruction" => index,
             "NumMicroOpcodes" => task.uops,
-            "Latency" => latency(&task.costs),
+            "Latency" => task.costs.shown_latency(),
             "RThroughput" => task.costs.reciprocal_throughput,
             "mayLoad" => task.costs.entry.may_load,
             "mayStore" => task.costs.entry.may_store,

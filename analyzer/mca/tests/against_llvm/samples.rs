@@ -1,13 +1,25 @@
 //! Instructions of every form, written from the templates in `forms.toml` with operands drawn at random.
 
+use std::fmt;
+use std::sync::LazyLock;
+
 use backlit_mca_format::{Operand, OperandKind, Register, RegisterKind};
 
 const CONDITIONS: [&str; 14] = ["o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "l", "ge", "le", "g"];
 
+pub(crate) const ATT_64: Dialect = Dialect { is_intel: false, is_64: true };
+
+pub(crate) static FORMS: LazyLock<Vec<Form>> = LazyLock::new(forms);
+
 /// A small generator with a fixed seed, so that a failure comes back.
-pub(crate) struct Random(pub(crate) u64);
+pub(crate) struct Random(u64);
 
 impl Random {
+    pub(crate) fn seeded(name: &str) -> Self {
+        let seed = name.to_owned() + &std::env::var("BACKLIT_SEED").unwrap_or_default();
+        Self(seed.bytes().fold(0, |hash: u64, byte| hash.wrapping_mul(131).wrapping_add(byte.into())))
+    }
+
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % bound
@@ -30,7 +42,13 @@ pub(crate) struct Dialect {
     pub(crate) is_64: bool,
 }
 
-pub(crate) fn forms() -> Vec<Form> {
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_intel { "intel" } else { "att" }, if self.is_64 { 64 } else { 32 })
+    }
+}
+
+fn forms() -> Vec<Form> {
     let mut file: toml::Table = include_str!("../../models/imported/forms.toml").parse().unwrap();
     let forms = file.remove("forms").unwrap().try_into::<toml::Table>().unwrap();
     forms.into_iter().map(|(name, fields)| Form { name, fields: fields.try_into().unwrap() }).collect()
@@ -41,12 +59,8 @@ impl Form {
         self.fields.get(key).and_then(toml::Value::as_str).unwrap_or("")
     }
 
-    pub(crate) fn exists_in(&self, Dialect { is_intel, is_64 }: Dialect) -> bool {
-        let name = format!("{}{}", if is_intel { "intel" } else { "att" }, if is_64 { 64 } else { 32 });
-        // These take only an address as wide as their register, and samples have the mode's width.
-        let has_other_width = is_64
-            && ["ENQCMD32", "ENQCMDS32", "MOVDIR64B32"].iter().any(|start| self.name.starts_with(start));
-        !has_other_width && (self.field("only").is_empty() || self.field("only").contains(&name))
+    pub(crate) fn exists_in(&self, dialect: Dialect) -> bool {
+        self.field("only").is_empty() || self.field("only").contains(&dialect.to_string())
     }
 
     /// Registers come from a few, so that operands are often equal and instructions depend on each other.
@@ -55,13 +69,29 @@ impl Form {
         let operands =
             self.field("results").split_whitespace().chain(self.field("sources").split_whitespace());
         let is_evex = self.field("encoding").starts_with("evex");
-        let mut writer = Writer { dialect, is_evex, has_rex2: is_evex || self.has_rex2(), random };
+        // These take only an address as wide as their register.
+        let pointers = match ["ENQCMD", "ENQCMDS", "MOVDIR64B"]
+            .iter()
+            .find_map(|stem| self.name.strip_prefix(stem)?.get(..2)?.parse().ok())
+        {
+            Some(16) => RegisterKind::Gpr16,
+            Some(32) => RegisterKind::Gpr32,
+            _ if dialect.is_64 => RegisterKind::Gpr64,
+            _ => RegisterKind::Gpr32,
+        };
+        let has_rex2 = is_evex || self.has_rex2();
+        let mut writer =
+            Writer { dialect, is_evex, has_rex2, pointers, tiles: random.below(8) as u8, random };
         for (index, operand) in operands.enumerate() {
             text = text.replace(&format!("<{index}>"), &writer.operand(operand.parse().unwrap()));
         }
         let has = |word| self.field("traits").split(' ').any(|known| known == word);
         if has("reversed") {
             text = text.replacen('\t', ".s\t", 1);
+        }
+        // Without its count, a byte's shift by one into a new register would read as a shift by `cl`.
+        if self.name.contains("8r1_") {
+            text = if dialect.is_intel { text + ", 1" } else { text.replacen('\t', "\t$1, ", 1) };
         }
         let prefixes = [
             (has("store") && self.field("encoding").starts_with("legacy") && random.below(4) == 0, "lock "),
@@ -74,7 +104,10 @@ impl Form {
     }
 
     fn has_rex2(&self) -> bool {
-        ["legacy map0", "legacy map1"].iter().any(|start| self.field("encoding").starts_with(start))
+        let encoding = self.field("encoding");
+        ["legacy map0", "legacy map1"].iter().any(|start| encoding.starts_with(start))
+            && !encoding.contains("opcode-last")
+            && !["XSAVE", "XRSTOR"].iter().any(|start| self.name.starts_with(start))
     }
 }
 
@@ -82,6 +115,9 @@ struct Writer<'a> {
     dialect: Dialect,
     is_evex: bool,
     has_rex2: bool,
+    pointers: RegisterKind,
+    /// Counts up, since the tiles of one instruction must differ.
+    tiles: u8,
     random: &'a mut Random,
 }
 
@@ -93,6 +129,10 @@ impl Writer<'_> {
     fn register(&mut self, family: RegisterKind) -> String {
         let numbers: &[u8] = match family {
             RegisterKind::Segment => &[0, 3, 4],
+            RegisterKind::Tile => {
+                self.tiles += 1;
+                &[self.tiles % 8]
+            }
             RegisterKind::Gpr8 if !self.dialect.is_64 => &[0, 1, 3],
             _ if !self.dialect.is_64 => &[0, 1, 3, 5],
             RegisterKind::Gpr8 | RegisterKind::Gpr16 | RegisterKind::Gpr32 | RegisterKind::Gpr64
@@ -110,11 +150,14 @@ impl Writer<'_> {
     }
 
     fn pointer(&self, number: u8) -> Register {
-        Register::new(if self.dialect.is_64 { RegisterKind::Gpr64 } else { RegisterKind::Gpr32 }, number)
+        Register::new(self.pointers, number)
     }
 
     fn address(&mut self, vector: Option<RegisterKind>) -> String {
-        let pointers = self.pointer(0).kind;
+        let pointers = self.pointers;
+        if pointers == RegisterKind::Gpr16 {
+            return self.either("8(%bx,%si)", "[bx + si + 8]");
+        }
         let has_base = self.random.below(8) > 0;
         let base = match self.random.below(8) {
             0 => self.either("%", "") + &self.pointer(Register::STACK_POINTER).to_string(),
@@ -127,7 +170,7 @@ impl Writer<'_> {
         let segment = if self.random.below(8) == 0 { self.either("%fs:", "fs:") } else { String::new() };
         segment
             + &match (self.dialect.is_intel, has_base.then_some(base), index) {
-                (false, None, None) if self.dialect.is_64 => format!("{displacement}(%rip)"),
+                (false, None, None) if pointers == RegisterKind::Gpr64 => format!("{displacement}(%rip)"),
                 (false, None, None) => displacement.to_owned(),
                 (false, base, index) => {
                     format!(
@@ -171,7 +214,7 @@ impl Writer<'_> {
             }
             OperandKind::Unsigned4 => &[0, 3, 15],
             OperandKind::Unsigned8 => &[0, 1, 2, 3, 7, 20, 136, -1],
-            OperandKind::Immediate | OperandKind::Signed32In64 => &[200, 4000, -4000, 10],
+            OperandKind::Immediate | OperandKind::Signed32In64 => &[200, 4000, -4000, 10, 0],
             _ => &[0, 1, -7, 127],
         };
         self.either("$", "") + &self.random.pick(numbers).to_string()

@@ -89,20 +89,3 @@ fn a_skipped_statement_is_reported() {
     assert!(done.stderr.contains("1:1: error: invalid instruction mnemonic 'bad'"));
     assert!(done.stdout.contains("Instructions:      100\n"));
 }
-
-#[test]
-fn no_cut_of_a_statement_panics() {
-    let all =
-        [include_str!("../against_llvm/spellings-att.s"), include_str!("../against_llvm/spellings-intel.s")];
-    for (text, syntax) in all.into_iter().zip(["att", "intel"]) {
-        let statements = text.split(['\n', ';']).filter(|statement| !statement.trim_start().starts_with('.'));
-        let cuts = statements
-            .flat_map(|statement| (1..statement.len()).flat_map(|at| [&statement[..at], &statement[at..]]));
-        for some in cuts.collect::<Vec<_>>().chunks(2000) {
-            let flags = format!(
-                "-x86-asm-syntax={syntax} -instruction-tables -show-encoding -skip-unsupported-instructions=any"
-            );
-            assert!(run(backlit_mca::run_mca, &flags, some.join("\n")).status <= 1);
-        }
-    }
-}

@@ -1,5 +1,7 @@
 //! The analyzer's tools as users run them, on what needs no LLVM to judge.
 
+mod catalog;
+mod damage;
 mod input;
 mod overlays;
 mod sched;
@@ -9,6 +11,7 @@ mod simulation;
 use std::path::Path;
 
 use backlit_tool::{Captured, Tool, run_captured};
+use tempfile::TempDir;
 
 /// Runs a tool on Haswell's imported model, unless `flags` choose otherwise.
 fn run(tool: Tool, flags: &str, input: impl AsRef<[u8]>) -> Captured {
@@ -39,6 +42,15 @@ fn instructions(flags: &str, input: &str) -> String {
         texts.collect::<Vec<_>>().join("; ")
     };
     report["CodeRegions"].as_array().unwrap().iter().map(listed).collect::<Vec<_>>().join(" | ")
+}
+
+/// A folder that is an overlay on the imported models, with one file.
+fn overlay(file: impl AsRef<[u8]>) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("mca")).unwrap();
+    std::fs::write(folder.path().join("mca/a.toml"), file).unwrap();
+    std::fs::write(folder.path().join("overlay.toml"), "format = 1\nbase = 'imported'").unwrap();
+    folder
 }
 
 #[track_caller]

@@ -2,15 +2,12 @@
 
 use backlit_tool::{Captured, Tool};
 
-use crate::run;
+use crate::{overlay, run};
 
 const HEAD: &str = "format = 1\ncpu = 'haswell'\n";
 
 fn with_overlay(tool: Tool, file: &str, flags: &str, input: &str) -> Captured {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::create_dir(folder.path().join("mca")).unwrap();
-    std::fs::write(folder.path().join("mca/a.toml"), file).unwrap();
-    std::fs::write(folder.path().join("overlay.toml"), "format = 1\nbase = 'imported'").unwrap();
+    let folder = overlay(file);
     run(tool, &format!("--model={} {flags}", folder.path().display()), input)
 }
 
@@ -29,6 +26,7 @@ fn an_entry_changes_one_form_of_one_model() {
     check(entry, "", code, "4:1.00 3:1.00");
     check(entry, "-mcpu=knl", code, "4:1.00 3:1.00");
     check(entry, "-mcpu=broadwell", code, "3:1.00 3:1.00");
+    check("'imul eax, ecx' = { latency = 4 }", "", code, "4:1.00 3:1.00");
     check("IMUL64rr.latency = [2, 6]", "", code, "3:1.00 6:1.00");
 }
 
@@ -42,6 +40,7 @@ fn throughput_follows_the_resources() {
 fn an_entry_changes_the_case_that_its_key_is_in() {
     let code = "xor %eax, %eax; xor %eax, %ebx";
     check("'xorl %ecx, %ecx' = { latency = 5 }", "", code, "5:0.25 1:0.25");
+    check("'XOR32rr if same-sources' = { latency = 5 }", "", code, "5:0.25 1:0.25");
     check("XOR32rr = { latency = 5 }", "", code, "0:0.25 5:0.25");
 }
 
@@ -65,7 +64,7 @@ fn the_simulation_follows_every_kind_of_change() {
     assert_eq!(cycles("", "imul %eax, %eax"), 303);
     assert_eq!(cycles("instructions.IMUL32rr.latency = 5", "imul %eax, %eax"), 503);
     assert_eq!(cycles("instructions.IMUL32rr.idiom = 'independent'", "imul %eax, %eax"), 105);
-    assert_eq!(cycles("dispatch-width = 1", "nop"), 102);
+    assert_eq!(cycles("dispatch-width = 1", "nop"), 103);
     assert_eq!(cycles("resources.HWPort1.units = 2", "imul $3, %eax, %ebx"), 55);
 }
 
@@ -94,9 +93,9 @@ fn a_mistake_has_its_place_and_a_near_match() {
         (entry("IMUL23rr = {}"), "4:1: error: no form is called 'IMUL23rr'; did you mean 'IMUL32rr'?"),
         (entry("'imlul %eax, %ebx' = {}"), "did you mean 'imull'?"),
         (entry("'nop; nop' = {}"), "exactly one instruction"),
-        (entry("nop = {}\nNOOP = {}"), "already changes this instruction"),
+        (entry("nop = {}\nNOOP = {}"), "a.toml:4 already changes this"),
         (
-            entry("PDEP32rr = { latency = 1 }").replace("haswell", "btver2"),
+            entry("VADDPSZrr = { latency = 1 }").replace("haswell", "btver2"),
             "state its uops, latency and resources",
         ),
     ] {

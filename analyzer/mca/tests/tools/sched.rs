@@ -45,8 +45,8 @@ fn gives_figures_for_each_instruction_of_a_line() {
 #[test]
 fn adds_nothing_without_figures() {
     check("-mcpu=i586", "nop\n", "nop\n");
-    let lacking = run(backlit_mca::run_sched, "-mcpu=btver2", "pdep %eax, %ebx, %ecx");
-    assert_eq!(lacking.stdout, "pdep %eax, %ebx, %ecx");
+    let lacking = run(backlit_mca::run_sched, "-mcpu=btver2", "vaddps %zmm0, %zmm1, %zmm2");
+    assert_eq!(lacking.stdout, "vaddps %zmm0, %zmm1, %zmm2");
     assert!(lacking.stderr.contains("1:1: warning: the model of btver2 lacks this instruction"));
 }
 

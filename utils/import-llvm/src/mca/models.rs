@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use backlit_mca_format::{Idiom, Machine, RegisterFile, Renaming, Resource, Schedule, Word};
+use backlit_mca_format::{Case, Machine, RegisterFile, Renaming, Resource, Schedule, Word, inline_table};
 
 use super::classes::Class;
 use super::probe::{Model, Tables};
@@ -64,14 +64,14 @@ pub(super) fn text(machine: &Machine, classes: &[Class], at: usize) -> Result<St
         let members: Vec<_> = resource.members.iter().map(|&member| name_of(member)).collect();
         let fields = [
             Some(if members.is_empty() {
-                format!("units = {}", resource.units)
+                ("units", resource.units.to_string())
             } else {
-                format!("members = {members:?}")
+                ("members", format!("{members:?}"))
             }),
-            resource.part_of.map(|parent| format!("part-of = {:?}", name_of(parent))),
-            resource.buffer.map(|size| format!("buffer = {size}")),
+            resource.part_of.map(|parent| ("part-of", format!("{:?}", name_of(parent)))),
+            resource.buffer.map(|size| ("buffer", size.to_string())),
         ];
-        writeln!(out, "{} = {}", resource.name, table(fields.into_iter().flatten()))?;
+        writeln!(out, "{} = {}", resource.name, inline_table(fields.into_iter().flatten()))?;
     }
     out += "\n[register-files]\n";
     for file in &machine.register_files {
@@ -80,11 +80,8 @@ pub(super) fn text(machine: &Machine, classes: &[Class], at: usize) -> Result<St
     out += "\n[classes]\n";
     for class in classes {
         for case in &class.cases[at] {
-            let key = if case.facts.is_empty() {
-                class.name.clone()
-            } else {
-                format!("\"{} if {}\"", class.name, case.facts)
-            };
+            let key = Case::key(&class.name, case.facts);
+            let key = if case.facts.is_empty() { key } else { format!("{key:?}") };
             writeln!(out, "{key} = {}", figures(&case.schedule, machine))?;
         }
     }
@@ -92,38 +89,22 @@ pub(super) fn text(machine: &Machine, classes: &[Class], at: usize) -> Result<St
 }
 
 fn register_file(file: &RegisterFile) -> String {
-    let costs = file.renames.iter().map(|renaming| format!("{} = {}", renaming.family.word(), renaming.cost));
+    let costs = file.renames.iter().map(|renaming| (renaming.family.word(), renaming.cost));
     let removed = file.renames.iter().filter(|renaming| renaming.removes_moves);
     let removed: Vec<_> = removed.map(|renaming| renaming.family.word()).collect();
     let fields = [
-        Some(format!("size = {}", file.size)),
-        Some(format!("renames = {}", table(costs))),
-        (!removed.is_empty()).then(|| format!("removes-moves = {removed:?}")),
-        (file.moves_per_cycle > 0).then(|| format!("moves-per-cycle = {}", file.moves_per_cycle)),
-        file.zero_moves_only.then(|| "zero-moves-only = true".into()),
+        Some(("size", file.size.to_string())),
+        Some(("renames", inline_table(costs))),
+        (!removed.is_empty()).then(|| ("removes-moves", format!("{removed:?}"))),
+        (file.moves_per_cycle > 0).then(|| ("moves-per-cycle", file.moves_per_cycle.to_string())),
+        file.zero_moves_only.then(|| ("zero-moves-only", "true".into())),
     ];
-    table(fields.into_iter().flatten())
+    inline_table(fields.into_iter().flatten())
 }
 
+/// Less those that have their default.
 fn figures(schedule: &Schedule, machine: &Machine) -> String {
-    let usage = schedule.usage.iter();
-    let usage =
-        usage.map(|usage| format!("{} = {}", machine.resources[usage.resource as usize].name, usage.cycles));
-    let advances = schedule.read_advances.iter().map(|(source, cycles)| format!("{source} = {cycles}"));
-    let fields = [
-        Some(format!("uops = {}", schedule.uops)),
-        Some(match &schedule.latencies[..] {
-            [only] => format!("latency = {only}"),
-            several => format!("latency = {several:?}"),
-        }),
-        (!schedule.usage.is_empty()).then(|| format!("resources = {}", table(usage))),
-        (!schedule.read_advances.is_empty()).then(|| format!("read-advance = {}", table(advances))),
-        (schedule.idiom != Idiom::None).then(|| format!("idiom = {:?}", schedule.idiom.word())),
-        schedule.removable_move.then(|| "removable-move = true".into()),
-    ];
-    table(fields.into_iter().flatten())
-}
-
-fn table(fields: impl Iterator<Item = String>) -> String {
-    format!("{{ {} }}", fields.collect::<Vec<_>>().join(", "))
+    let defaults = Schedule::default().figures(machine);
+    let all = schedule.figures(machine);
+    inline_table(all.into_iter().filter(|figure| figure.0 == "uops" || !defaults.contains(figure)))
 }

@@ -34,7 +34,8 @@ impl Parser<'_, '_> {
     pub(super) fn att_register(&mut self) -> Result<Register> {
         let start = self.cursor.position();
         self.cursor.expect("%")?;
-        self.register_name()?.ok_or_else(|| {
+        let found = self.register_name().map_err(|cause| Mistake { span: start..cause.span.end, ..cause });
+        found?.ok_or_else(|| {
             let name = self.cursor.word().map_or("", |(word, _)| word);
             let families = [RegisterKind::Gpr32, RegisterKind::Gpr64, RegisterKind::Xmm, RegisterKind::Ymm];
             let common = families

@@ -10,7 +10,6 @@ use crate::model::Processor;
 use crate::pipeline::{Options, TaskOptions};
 use crate::views::Views;
 
-const DEFAULT_ITERATIONS: u32 = 100;
 const DEFAULT_TIMELINE_ITERATIONS: u32 = 10;
 
 /// Simulates x86 assembly as a loop on a model of a processor, as llvm-mca does
@@ -63,7 +62,7 @@ pub(super) struct Flags {
     #[arg(long, value_name = "N", help_heading = "Simulation")]
     decoder_throughput: Option<u32>,
     /// The cycles that a call takes
-    #[arg(long, value_name = "N", default_value_t = 100, help_heading = "Simulation")]
+    #[arg(long, value_name = "N", default_value_t = TaskOptions::DEFAULT.call_latency, help_heading = "Simulation")]
     pub(super) call_latency: u16,
     /// Assume that loads and stores never alias [default: true]
     #[arg(long, help_heading = "Simulation")]
@@ -165,7 +164,7 @@ impl Flags {
     }
 
     pub(super) fn task_options(&self) -> TaskOptions {
-        TaskOptions { call_latency: self.call_latency.into(), knows_x86: !self.disable_cb }
+        TaskOptions { call_latency: self.call_latency, knows_x86: !self.disable_cb }
     }
 
     /// Of a view's own flag and those that include it, the last in `args` decides.
@@ -200,23 +199,16 @@ impl Flags {
         }
     }
 
-    pub(super) fn options(
-        &self,
-        args: &[OsString],
-        views: Views,
-        Processor { machine, .. }: &Processor,
-    ) -> Options {
-        let iterations = stated(self.iterations).unwrap_or(DEFAULT_ITERATIONS);
-        let size_of = |queue: Option<u8>| {
-            queue.and_then(|queue| machine.resources[usize::from(queue)].buffer).map_or(0, u32::from)
-        };
+    pub(super) fn options(&self, args: &[OsString], views: Views, processor: &Processor) -> Options {
+        let defaults = Options::of(processor);
+        let iterations = stated(self.iterations).unwrap_or(defaults.iterations);
         let timeline_iterations = stated(self.timeline_max_iterations).unwrap_or(DEFAULT_TIMELINE_ITERATIONS);
         Options {
             iterations,
-            dispatch_width: stated(self.dispatch).unwrap_or(machine.dispatch_width.into()),
+            dispatch_width: stated(self.dispatch).unwrap_or(defaults.dispatch_width),
             register_file_size: self.register_file_size.unwrap_or(0),
-            load_queue: stated(self.lqueue).unwrap_or(size_of(machine.load_queue)),
-            store_queue: stated(self.squeue).unwrap_or(size_of(machine.store_queue)),
+            load_queue: stated(self.lqueue).unwrap_or(defaults.load_queue),
+            store_queue: stated(self.squeue).unwrap_or(defaults.store_queue),
             may_alias: !self.noalias && last_place("noalias", args).is_some(),
             micro_op_queue: self.micro_op_queue_size.unwrap_or(0),
             decoder_throughput: self.decoder_throughput.unwrap_or(0),

@@ -4,13 +4,13 @@ use backlit_tool::{Cancel, Error};
 
 use super::{Analysis, simulate};
 use crate::model::Processor;
-use crate::pipeline::{Cause, Options};
+use crate::pipeline::{self, Cause, Options};
 use crate::selection::Structure;
 use crate::views::{Block, Json, Page, Run, object};
 
 /// A limit that explains this share of the cycles is taken for the bottleneck.
 const NEAR: f64 = 0.9;
-/// The pace is measured once the pipeline has had this many instructions to fill up with.
+/// The search for the bottleneck runs this many instructions at least, so that the pipeline fills up.
 const WARM_UP: u32 = 2000;
 
 struct Row<'a> {
@@ -37,27 +37,17 @@ pub(super) fn report(
     let mut rows = Vec::new();
     for span in structure.innermost_loops(function) {
         let block = analysis.block(&span.region(), processor)?;
-        // The difference between two runs leaves out the filling and the draining of the pipeline.
-        let iterations = options.iterations.max(WARM_UP / block.tasks.len() as u32).min(u32::MAX / 2);
+        let cycles = pipeline::pace(&block.tasks, block.processor, options, cancel)?;
+        let iterations = options.iterations.max(WARM_UP / block.tasks.len() as u32);
         let options = Options { iterations, timeline_iterations: 0, finds_bottlenecks: true, ..options };
-        let short = simulate(&block, options, cancel)?;
-        let long = simulate(
-            &block,
-            Options { iterations: 2 * iterations, finds_bottlenecks: false, ..options },
-            cancel,
-        )?;
-        let cycles = long.record.cycles.saturating_sub(short.record.cycles) as f64 / f64::from(iterations);
+        let run = simulate(&block, options, cancel)?;
         rows.push(Row {
-            function: structure
-                .functions
-                .iter()
-                .find(|function| function.holds(span))
-                .map_or("", |function| function.label),
+            function: structure.function_of(span),
             label: span.label,
             line: source.position(program.items[span.items.start].1.start).0,
             instructions: block.tasks.len(),
             cycles,
-            bottleneck: bottleneck(&block, &short, cycles),
+            bottleneck: bottleneck(&block, &run, cycles),
         });
     }
     Ok(if flags.json { json(&rows) } else { table(&rows) })

@@ -9,10 +9,11 @@ use backlit_mca_format::{Syntax, Trait};
 use backlit_tool::{Cancel, Context, Error, Severity, Source, parse_llvm_flags};
 
 use super::render_mistakes;
-use crate::assembly::{self, Item, Program, Style};
+use super::target::Target;
+use crate::assembly::{self, Program, Style};
 use crate::model::Processor;
 use crate::pipeline::{self, Options, Task};
-use crate::selection::{self, Region, Structure};
+use crate::selection::{self, Latencies, Region, Structure};
 use crate::views::{Block, Json, Line, Page, Run, object, resource_names};
 use flags::{Flags, Skipped};
 
@@ -39,7 +40,7 @@ struct Analysis<'a> {
     source: &'a Source,
     program: &'a Program,
     style: Style,
-    latencies: Vec<(usize, Option<u32>)>,
+    latencies: Latencies,
     /// For standard error.
     messages: &'a mut Vec<u8>,
     /// The kinds of instruction that have been warned of.
@@ -50,16 +51,30 @@ fn report(flags: &Flags, context: &mut Context<'_>, messages: &mut Vec<u8>) -> R
     if let Some(listing) = flags.target.listing() {
         return Ok(listing);
     }
-    let target = flags.target.resolve(context)?;
+    let mut target = flags.target.resolve(context)?;
+    let report = report_on(&mut target, flags, context, messages)?;
+    target.log_usage(flags.simulates(), context)?;
+    Ok(report)
+}
+
+fn report_on(
+    target: &mut Target,
+    flags: &Flags,
+    context: &mut Context<'_>,
+    messages: &mut Vec<u8>,
+) -> Result<String, Error> {
     let (triple, cpu) = (&target.triple, &target.cpu);
-    let mut processor = target.processor.ok_or_else(|| {
-        Error::new(format!("unable to find instruction-level scheduling information for target triple '{triple}' and cpu '{cpu}'."))
+    let processor = target.processor.as_mut().ok_or_else(|| {
+        Error::new(format!(
+            "unable to find instruction-level scheduling information for target triple '{triple}' and \
+             cpu '{cpu}'."
+        ))
     })?;
     let source = context.read_input(&flags.input)?;
     let program = assembly::read(&source.text, target.settings, context.cancel)?;
     let mut analysis = Analysis::new(flags, &source, &program, messages)?;
 
-    let mut views = flags.views(context.args, &processor);
+    let mut views = flags.views(context.args, processor);
     if views.bottlenecks && processor.is_in_order() {
         writeln!(
             analysis.messages,
@@ -67,13 +82,13 @@ fn report(flags: &Flags, context: &mut Context<'_>, messages: &mut Vec<u8>) -> R
         )?;
         views.bottlenecks = false;
     }
-    let options = flags.options(context.args, views, &processor);
+    let options = flags.options(context.args, views, processor);
     if flags.loops {
-        return loops::report(&mut analysis, &mut processor, options, context.cancel);
+        return loops::report(&mut analysis, processor, options, context.cancel);
     }
     let (mut page, mut json) = (Page::default(), Vec::new());
     for (number, region) in analysis.regions()?.iter().enumerate() {
-        let block = analysis.block(region, &mut processor)?;
+        let block = analysis.block(region, processor)?;
         let run = flags.simulates().then(|| simulate(&block, options, context.cancel)).transpose()?;
         if flags.json {
             json.push(views.json(region.name.as_deref().unwrap_or_default(), &block, run.as_ref()));
@@ -91,13 +106,18 @@ fn report(flags: &Flags, context: &mut Context<'_>, messages: &mut Vec<u8>) -> R
         views.print(&block, run.as_ref(), &mut page);
     }
     if flags.json {
-        let mut parameters = object! { "-mcpu" => &**cpu, "-mtriple" => &**triple, "-march" => triple.split('-').next().unwrap_or_default() };
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let mut parameters = object! { "-mcpu" => &**cpu, "-mtriple" => &**triple, "-march" => architecture };
         if !processor.is_in_order() {
             flags.stated_sizes().for_each(|(name, size)| parameters.insert(name, size));
             options.may_alias.then(|| parameters.insert("-noalias", false));
         }
-        let target = object! { "CPUName" => &**cpu, "Resources" => resource_names(&processor.machine) };
-        object! { "CodeRegions" => Json::List(json), "SimulationParameters" => parameters, "TargetInfo" => target }.print(&mut page.text, 0);
+        let whole = object! {
+            "CodeRegions" => Json::List(json),
+            "SimulationParameters" => parameters,
+            "TargetInfo" => object! { "CPUName" => &**cpu, "Resources" => resource_names(&processor.machine) },
+        };
+        whole.print(&mut page.text, 0);
         page.add("\n");
     }
     Ok(page.text)
@@ -144,7 +164,8 @@ impl<'a> Analysis<'a> {
                 "Assembly input parsing had errors, use -skip-unsupported-instructions=parse-failure to drop failing lines from the input.",
             ));
         }
-        let latencies = if flags.disable_im { Ok(Vec::new()) } else { selection::latencies(program, source) };
+        let latencies =
+            if flags.disable_im { Ok(Latencies::default()) } else { Latencies::of(program, source) };
         let latencies = latencies.map_err(|message| bad_comments(message, messages))?;
         let syntax = flags
             .output_asm_variant
@@ -165,18 +186,9 @@ impl<'a> Analysis<'a> {
             (None, None) => selection::regions(self.program, self.source)
                 .map_err(|message| bad_comments(message, self.messages))?,
         };
-        let has_code =
-            |items: &[(Item, _)]| items.iter().any(|(item, _)| matches!(item, Item::Instruction(_)));
-        regions.retain(|region| has_code(&self.program.items[region.items.clone()]));
+        regions.retain(|region| self.program.has_code(&region.items));
         for Region { name, items } in regions.iter().filter(|_| self.flags.simulates()) {
-            let shares_code = |other: &std::ops::Range<usize>| {
-                self.program
-                    .items
-                    .get(items.start.max(other.start)..items.end.min(other.end))
-                    .is_some_and(has_code)
-            };
-            let inside: Vec<_> =
-                structure.functions.iter().filter(|function| shares_code(&function.items)).collect();
+            let inside: Vec<_> = structure.functions_in(items, self.program).collect();
             if let [first, .., last] = inside[..] {
                 let what = name.as_ref().map_or("the input".into(), |name| format!("the region '{name}'"));
                 writeln!(
@@ -196,8 +208,7 @@ impl<'a> Analysis<'a> {
         'a: 'p,
     {
         let (mut lines, mut tasks) = (Vec::new(), Vec::new());
-        for at in region.items.clone() {
-            let (Item::Instruction(instruction), place) = &self.program.items[at] else { continue };
+        for (at, instruction, place) in self.program.instructions(region.items.clone()) {
             let text = self.style.instruction(instruction);
             let Some(costs) = processor.costs(instruction) else {
                 self.refuse_or_skip(&text, place)?;
@@ -208,9 +219,7 @@ impl<'a> Analysis<'a> {
             {
                 self.warn_once(kind)?;
             }
-            let latency = self.latencies[..self.latencies.partition_point(|&(from, _)| from < at)]
-                .last()
-                .and_then(|&(_, cycles)| cycles);
+            let latency = self.latencies.at(at);
             tasks.push(Task::new(instruction, costs, latency, &processor.machine, self.flags.task_options()));
             lines.push(Line { instruction, text, source: &self.source.text[place.start..] });
         }

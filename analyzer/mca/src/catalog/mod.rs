@@ -1,0 +1,72 @@
+//! What `backlit-analyzer model` asks of the scheduling models.
+
+mod changes;
+mod describe;
+mod entries;
+mod measure;
+
+use backlit_tool::catalog::{self, Change, Cpu, Description, Entry, Finding, Measurement};
+use backlit_tool::{Cancel, Error, Model, Severity, Source};
+
+use crate::model::{self, Models};
+use crate::tables;
+
+/// The name of the figure that is derived from an instruction's resources.
+const THROUGHPUT: &str = "throughput";
+
+/// The scheduling models, open to inspection.
+pub struct Catalog;
+
+impl catalog::Catalog for Catalog {
+    fn backend(&self) -> &'static str {
+        model::BACKEND
+    }
+
+    fn workload_suffix(&self) -> &'static str {
+        "s"
+    }
+
+    fn unit(&self) -> &'static str {
+        "cycles per iteration"
+    }
+
+    fn cpus(&self) -> Vec<Cpu> {
+        let names: Vec<_> = tables::models().map(|index| tables::machine(index).name).collect();
+        let cpu = |(name, model): (&str, Option<usize>)| {
+            Some(Cpu { name: name.into(), same_as: names[model?].clone() })
+        };
+        tables::cpus().filter_map(cpu).collect()
+    }
+
+    fn describe(&self, model: &Model, subject: &str, cpu: Option<&str>) -> Result<Vec<Description>, Error> {
+        describe::describe(Models::load(model)?, subject, cpu)
+    }
+
+    fn check(&self, model: &Model) -> Result<Vec<Finding>, Error> {
+        let (models, errors) = Models::load_with_errors(model)?;
+        let idle = models.topmost().iter().filter(|statement| statement.changed.is_empty());
+        let warnings = idle.map(|statement| {
+            let message = "this entry changes nothing: the model has these figures already";
+            Finding::Warning(statement.source.message(Severity::Warning, statement.key.span.clone(), message))
+        });
+        Ok(errors.into_iter().map(Finding::Error).chain(warnings).collect())
+    }
+
+    fn entries(&self, model: &Model) -> Result<Vec<Entry>, Error> {
+        Ok(entries::entries(Models::load(model)?))
+    }
+
+    fn changes(&self, old: &Model, new: &Model) -> Result<Vec<Change>, Error> {
+        Ok(changes::changes(Models::load(old)?, Models::load(new)?))
+    }
+
+    fn measure(
+        &self,
+        model: &Model,
+        workload: &Source,
+        cpus: &[&str],
+        cancel: &Cancel,
+    ) -> Result<Vec<Measurement>, Error> {
+        measure::measure(Models::load(model)?, workload, cpus, cancel)
+    }
+}
