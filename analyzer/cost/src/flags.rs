@@ -26,15 +26,8 @@ pub(crate) struct Flags {
     /// See -cost-model
     #[arg(long)]
     analyze: bool,
-    /// The target, in place of the file's own
-    #[arg(long, value_name = "TRIPLE")]
-    pub(crate) mtriple: Option<String>,
-    /// The CPU for functions that name none
-    #[arg(long, value_name = "CPU")]
-    pub(crate) mcpu: Option<String>,
-    /// Features to turn on or off, such as +avx2,-fma
-    #[arg(long, value_name = "FEATURES", value_delimiter = ',')]
-    pub(crate) mattr: Vec<String>,
+    #[command(flatten)]
+    pub(crate) target: Choice,
     /// What to measure
     #[arg(long, default_value = "throughput")]
     cost_kind: CostKind,
@@ -47,12 +40,6 @@ pub(crate) struct Flags {
     /// What the cost of an intrinsic may look at
     #[arg(long, default_value = "instruction-cost")]
     intrinsic_cost_strategy: Strategy,
-    /// How globals are addressed
-    #[arg(long, value_parser = ["static", "pic", "dynamic-no-pic"])]
-    pub(crate) relocation_model: Option<String>,
-    /// How far away globals may be
-    #[arg(long, value_parser = ["small", "kernel", "medium", "large"])]
-    pub(crate) code_model: Option<String>,
     /// Accepted for opt's sake: no module is ever written
     #[arg(long)]
     disable_output: bool,
@@ -60,6 +47,26 @@ pub(crate) struct Flags {
     output: Option<PathBuf>,
     #[command(flatten)]
     _without_effect: WithoutEffect,
+}
+
+/// The flags that choose a target.
+#[derive(Default, clap::Args)]
+pub(crate) struct Choice {
+    /// The target, in place of the file's own
+    #[arg(long, value_name = "TRIPLE")]
+    pub(crate) mtriple: Option<String>,
+    /// The CPU for functions that name none
+    #[arg(long, value_name = "CPU")]
+    pub(crate) mcpu: Option<String>,
+    /// Features to turn on or off, such as +avx2,-fma
+    #[arg(long, value_name = "FEATURES", value_delimiter = ',')]
+    pub(crate) mattr: Vec<String>,
+    /// How globals are addressed
+    #[arg(long, value_parser = ["static", "pic", "dynamic-no-pic"])]
+    pub(crate) relocation_model: Option<String>,
+    /// How far away globals may be
+    #[arg(long, value_parser = ["small", "kernel", "medium", "large"])]
+    pub(crate) code_model: Option<String>,
 }
 
 /// Flags that RUN lines pass and that change no cost in LLVM 22 either.
@@ -100,7 +107,10 @@ impl Flags {
         if let Some(path) = self.output.as_deref().filter(|_| !self.disable_output)
             && ![Path::new("-"), Path::new("/dev/null")].contains(&path)
         {
-            return Err(Error::new(format!("cannot write a module to '{}': this program only prints costs", path.display())));
+            return Err(Error::new(format!(
+                "cannot write a module to '{}': this program only prints costs",
+                path.display()
+            )));
         }
         match (&self.passes, self.cost_model, self.analyze) {
             (Some(passes), ..) if passes != PASS && *passes != format!("function({PASS})") => {

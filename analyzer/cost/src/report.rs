@@ -7,13 +7,16 @@ use backlit_cost_rules::{Cost, Machine, Query, Rules, Step};
 use backlit_tool::{Context, Error};
 
 use crate::flags::Flags;
-use crate::ir::unquote;
 
 const BUFFER_BYTES: usize = 60_000;
 
 /// The order and the labels of `-cost-kind=all`.
-const LABELS: [(Kind, &str); 4] =
-    [(Kind::Throughput, "RThru:"), (Kind::CodeSize, " CodeSize:"), (Kind::Latency, " Lat:"), (Kind::SizeLatency, " SizeLat:")];
+const LABELS: [(Kind, &str); 4] = [
+    (Kind::Throughput, "RThru:"),
+    (Kind::CodeSize, " CodeSize:"),
+    (Kind::Latency, " Lat:"),
+    (Kind::SizeLatency, " SizeLat:"),
+];
 
 /// How the costs were asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,13 +39,17 @@ pub(crate) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub(crate) fn new(style: Style, flags: &Flags, tables: &'a [&'a Table]) -> Self {
-        Self { style, kind: flags.kind(), explains: flags.explain, tables, text: String::with_capacity(BUFFER_BYTES + 4096) }
+        Self {
+            style,
+            kind: flags.kind(),
+            explains: flags.explain,
+            tables,
+            text: String::with_capacity(BUFFER_BYTES + 4096),
+        }
     }
 
     pub(crate) fn function(&mut self, name: &str) {
-        let is_numbered = name.starts_with(|first: char| first.is_ascii_digit());
-        let name = unquote(if is_numbered { b"" } else { name.as_bytes() });
-        self.text.extend(["Printing analysis 'Cost Model Analysis' for function '", &String::from_utf8_lossy(&name), "':\n"]);
+        self.text.extend(["Printing analysis 'Cost Model Analysis' for function '", name, "':\n"]);
     }
 
     pub(crate) fn instruction(&mut self, machine: &Machine, query: &Query, print: impl FnOnce(&mut String)) {
@@ -58,7 +65,9 @@ impl<'a> Report<'a> {
         }
         print(&mut self.text);
         self.text.push('\n');
-        for kind in Kind::ALL.into_iter().filter(|kind| self.explains && self.kind.is_none_or(|only| only == *kind)) {
+        for kind in
+            Kind::ALL.into_iter().filter(|kind| self.explains && self.kind.is_none_or(|only| only == *kind))
+        {
             if self.kind.is_none() {
                 let _ = writeln!(self.text, "  {}:", kind.name());
             }

@@ -3,9 +3,9 @@
 use std::borrow::Cow::Borrowed;
 
 use backlit_cost_format::{
-    Author, Catalog, Condition, Cpu, Document, Entry, Feature, Features, Figure, Key, Name, Table, TableReader,
+    Author, Condition, Cpu, Entry, Feature, Features, Figure, Key, Name, Processors, Table, TableReader,
 };
-use backlit_tool::{Base, Error, Model};
+use backlit_tool::{Base, Error, Model, Source};
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
@@ -16,17 +16,35 @@ pub(crate) struct Tables {
 
 impl Tables {
     pub(crate) fn load(model: &Model) -> Result<Self, Error> {
-        let mut reader = TableReader::new(&CATALOG, Author::Person);
-        for source in model.overlay_files("cost")? {
-            Document::read(&source, |text| reader.read(&source.name, text))?;
-        }
-        Ok(Self { overlay: reader.finish(), base: model.base })
+        let (tables, errors) = Self::read(&model.overlay_files("cost")?, model.base);
+        errors.into_iter().next().map_or(Ok(tables), Err)
+    }
+
+    /// The tables with the sound entries of `overlay`, and the mistakes in it.
+    pub(crate) fn read(overlay: &[Source], base: Base) -> (Self, Vec<Error>) {
+        let mut reader = TableReader::new(&PROCESSORS, Author::Person);
+        let errors = overlay.iter().flat_map(|file| reader.read(file)).collect();
+        (Self { overlay: reader.finish(), base }, errors)
     }
 
     /// The earlier win.
     pub(crate) fn in_order(&self) -> Vec<&Table> {
-        let project = (self.base == Base::Bundled).then_some(&PROJECT);
-        let all = [Some(&self.overlay), project, Some(&IMPORTED)];
-        all.into_iter().flatten().filter(|table| !table.entries.is_empty()).collect()
+        self.overlays().chain([&IMPORTED]).collect()
     }
+
+    /// The overlay that `--model` names.
+    pub(crate) fn own(&self) -> &Table {
+        &self.overlay
+    }
+
+    /// The tables that people wrote.
+    pub(crate) fn overlays(&self) -> impl Iterator<Item = &Table> {
+        let project = (self.base == Base::Bundled).then_some(&PROJECT);
+        [&self.overlay].into_iter().chain(project).filter(|table| !table.entries.is_empty())
+    }
+}
+
+/// The files of the project's own overlay, as they were when it was compiled in.
+pub(crate) fn project_files() -> Vec<Source> {
+    PROJECT.files.iter().zip(PROJECT_TEXTS).map(|(name, text)| Source::new(name.as_ref(), *text)).collect()
 }

@@ -1,4 +1,4 @@
-//! The installed LLVM: its programs, and probes of ours compiled against its headers.
+//! The installed LLVM: its version, and probes of ours compiled against its headers.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -7,7 +7,6 @@ use crate::Result;
 
 pub(crate) struct Llvm {
     config: PathBuf,
-    programs: PathBuf,
     /// Such as `22.1.8`.
     pub(crate) version: String,
 }
@@ -15,12 +14,7 @@ pub(crate) struct Llvm {
 impl Llvm {
     pub(crate) fn find(config: PathBuf) -> Result<Self> {
         let version = ask(&config, "--version").map_err(|cause| format!("{cause}; install llvm-22-dev"))?;
-        Ok(Self { programs: ask(&config, "--bindir")?.into(), version, config })
-    }
-
-    /// A command that runs one of LLVM's programs.
-    pub(crate) fn command(&self, program: &str) -> Command {
-        Command::new(self.programs.join(program))
+        Ok(Self { version, config })
     }
 
     /// Compiles C++ files against LLVM's headers and library into the program `output`.

@@ -68,12 +68,17 @@ impl Source {
         Ok(Self::new(path.display().to_string(), text))
     }
 
-    /// Reads the text as TOML.
-    pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        let text = std::str::from_utf8(&self.text).map_err(|cause| {
+    /// The text of a TOML file.
+    pub fn toml_text(&self) -> Result<&str, Error> {
+        std::str::from_utf8(&self.text).map_err(|cause| {
             let at = cause.valid_up_to();
             self.error(at..at, "a TOML file must be saved as UTF-8")
-        })?;
+        })
+    }
+
+    /// Reads the text as TOML.
+    pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        let text = self.toml_text()?;
         toml::from_str(text).map_err(|cause| self.error(cause.span().unwrap_or(0..0), cause.message()))
     }
 

@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 /// The version of the file format.
-pub const FORMAT: i64 = 1;
+pub(crate) const FORMAT: i64 = 1;
 
 /// What is wrong with a file, and where.
 #[derive(Debug)]
@@ -33,19 +33,19 @@ pub struct Value<'a> {
 impl<'a> Document<'a> {
     /// Runs a reader on a file's text, and points at its mistake in the file.
     pub fn read<T>(source: &Source, reader: impl FnOnce(&str) -> Result<T, Mistake>) -> Result<T, Error> {
-        let text = std::str::from_utf8(&source.text).map_err(|cause| {
-            source.error(cause.valid_up_to()..cause.valid_up_to(), "a TOML file must be saved as UTF-8")
-        })?;
-        reader(text).map_err(|Mistake { span, message }| source.error(span, message))
+        reader(source.toml_text()?).map_err(|Mistake { span, message }| source.error(span, message))
     }
 
     /// Parses a file and checks its version.
     pub fn parse(text: &'a str) -> Result<Self, Mistake> {
-        let table = DeTable::parse(text)
-            .map_err(|cause| Mistake { span: cause.span().unwrap_or(0..0), message: cause.message().into() })?;
+        let table = DeTable::parse(text).map_err(|cause| Mistake {
+            span: cause.span().unwrap_or(0..0),
+            message: cause.message().into(),
+        })?;
         let document = Self(Spanned::new(0..0, DeValue::Table(table.into_inner())));
         let root = document.root();
-        let format = root.member("format").map_err(|_| root.mistake("the file must start with 'format = 1'"))?;
+        let format =
+            root.member("format").map_err(|_| root.mistake("the file must start with 'format = 1'"))?;
         if format.integer()? != FORMAT {
             return Err(format.mistake(format!("this backlit reads format {FORMAT} only")));
         }
@@ -62,7 +62,8 @@ impl<'a> Value<'a> {
     /// A table's members.
     pub fn members(&self) -> Result<Vec<Self>, Mistake> {
         let table = self.value.get_ref().as_table().ok_or_else(|| self.mistake("expected a table"))?;
-        let members = table.iter().map(|(name, value)| Self { name: name.get_ref(), name_span: name.span(), value });
+        let members =
+            table.iter().map(|(name, value)| Self { name: name.get_ref(), name_span: name.span(), value });
         let mut members: Vec<_> = members.collect();
         members.sort_by_key(|member| member.name_span.start);
         Ok(members)

@@ -99,7 +99,13 @@ impl Key {
 
     /// The operation, for the key of a cost.
     pub fn op(self) -> Option<Op> {
-        (self.variant() < LOWERING).then(|| Op::ALL[(self.0 >> 56) as usize])
+        self.operation().map(|(op, _)| op)
+    }
+
+    /// The same with its special case.
+    pub fn operation(self) -> Option<(Op, Variant)> {
+        let (variant, _) = VARIANTS.get(self.variant() as usize)?;
+        Some((Op::ALL[(self.0 >> 56) as usize], *variant))
     }
 
     /// The first type.
@@ -107,13 +113,21 @@ impl Key {
         Type::unpack((self.0 >> 24) as u32 & 0xff_ffff)
     }
 
-    /// Whether the key is about a lowering.
-    pub fn is_lowering(self) -> bool {
+    /// The type that a conversion gives.
+    pub fn result(self) -> Option<Type> {
+        Type::unpack(self.0 as u32 & 0xff_ffff)
+    }
+
+    /// Whether an overlay can set it: a cost or a setting, not a fact of the code generator.
+    pub fn is_changeable(self) -> bool {
+        !self.is_lowering() && !self.is_register()
+    }
+
+    pub(crate) fn is_lowering(self) -> bool {
         self.variant() == LOWERING
     }
 
-    /// Whether the key is about a legal type.
-    pub fn is_register(self) -> bool {
+    pub(crate) fn is_register(self) -> bool {
         self.variant() == REGISTER
     }
 
@@ -121,8 +135,18 @@ impl Key {
         self.0 >> 48 & 0xff
     }
 
+    /// Reads the key of a cost or a setting from its two parts.
+    pub fn parse(operation: &str, types: &str) -> Result<Self, String> {
+        match (operation, types) {
+            ("setting", "upper-lane-extraction") => Ok(Self::UPPER_LANE_EXTRACTION),
+            ("setting", _) => Err("unknown setting; the only one is 'upper-lane-extraction'".into()),
+            _ => Self::parse_operation(operation)
+                .and_then(|(op, variant)| Self::parse_types(op, variant, types)),
+        }
+    }
+
     /// Reads the part of a cost's key before the dot.
-    pub(crate) fn parse_operation(name: &str) -> Result<(Op, Variant), String> {
+    pub fn parse_operation(name: &str) -> Result<(Op, Variant), String> {
         let all = || Op::ALL.iter().flat_map(|op| op.variants().iter().map(move |variant| (*op, *variant)));
         let suffix = |variant: Variant| VARIANTS[variant as usize].1;
         all().find(|(op, variant)| name.strip_prefix(op.name()) == Some(suffix(*variant))).ok_or_else(|| {
@@ -132,7 +156,7 @@ impl Key {
     }
 
     /// Reads the part after the dot, and refuses a key that no instruction could have.
-    pub(crate) fn parse_types(op: Op, variant: Variant, text: &str) -> Result<Self, String> {
+    fn parse_types(op: Op, variant: Variant, text: &str) -> Result<Self, String> {
         let is_cast = op.family() == Family::Cast;
         let (ty, to) = match text.split_once("-to-") {
             Some((from, to)) if is_cast => (parse_type(from)?, Some(parse_type(to)?)),
@@ -167,11 +191,12 @@ impl Key {
 pub(crate) fn parse_type(name: &str) -> Result<Type, String> {
     Type::parse(name).ok_or_else(|| {
         // People who know the IR will write its names.
-        let respelt = [("bfloat", "bf16"), ("half", "f16"), ("float", "f32"), ("double", "f64"), ("ptr", "i64")]
-            .iter()
-            .fold(name.to_lowercase(), |name, (theirs, ours)| name.replace(theirs, ours))
-            .replace('<', "v")
-            .replace([' ', 'x', '>'], "");
+        let respelt =
+            [("bfloat", "bf16"), ("half", "f16"), ("float", "f32"), ("double", "f64"), ("ptr", "i64")]
+                .iter()
+                .fold(name.to_lowercase(), |name, (theirs, ours)| name.replace(theirs, ours))
+                .replace('<', "v")
+                .replace([' ', 'x', '>'], "");
         match Type::parse(&respelt) {
             Some(ty) => format!("unknown type '{name}'; did you mean '{ty}'?"),
             None => format!("unknown type '{name}'; types are spelt like 'i32', 'f64' and 'v4f32'"),
@@ -191,6 +216,6 @@ impl fmt::Display for Key {
             variant => write!(f, "{op}{}", VARIANTS[variant as usize].1)?,
         }
         self.ty().map_or(Ok(()), |ty| write!(f, ".{ty}"))?;
-        Type::unpack(self.0 as u32 & 0xff_ffff).map_or(Ok(()), |to| write!(f, "-to-{to}"))
+        self.result().map_or(Ok(()), |to| write!(f, "-to-{to}"))
     }
 }

@@ -1,10 +1,14 @@
 //! Reads files of entries into a table.
 
-use backlit_tool::did_you_mean;
+use backlit_tool::{Error, Source, did_you_mean};
 
 use crate::document::Value;
 use crate::key::parse_type;
-use crate::{Catalog, Condition, Document, Entry, Figure, Key, Kind, Lowering, Mistake, Op, Table};
+use crate::write::UPPER_LANE_CHOICES;
+use crate::{Condition, Document, Entry, Figure, Key, Kind, Lowering, Mistake, Op, Processors, Table, Type};
+
+/// Of one file. Each takes time in proportion to the file's length to point at.
+const MOST_MISTAKES: usize = 100;
 
 /// Who wrote a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,26 +21,43 @@ pub enum Author {
 
 /// Gathers the files of one folder.
 pub struct TableReader<'a> {
-    catalog: &'a Catalog,
+    processors: &'a Processors,
     author: Author,
     table: Table,
     /// Where each line of the current file starts.
     line_starts: Vec<usize>,
+    mistakes: Vec<Mistake>,
 }
 
 impl<'a> TableReader<'a> {
     /// Starts with no entries.
-    pub fn new(catalog: &'a Catalog, author: Author) -> Self {
-        Self { catalog, author, table: Table::default(), line_starts: Vec::new() }
+    pub fn new(processors: &'a Processors, author: Author) -> Self {
+        Self { processors, author, table: Table::default(), line_starts: Vec::new(), mistakes: Vec::new() }
     }
 
-    /// Adds a file.
-    pub fn read(&mut self, name: &str, text: &str) -> Result<(), Mistake> {
-        let document = Document::parse(text)?;
-        self.table.files.to_mut().push(name.to_owned().into());
-        self.line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let sections = document.root().members()?;
-        sections.iter().filter(|section| section.name != "format").try_for_each(|section| self.section(section))
+    /// Adds the sound entries of a file, and returns an error for each of the others.
+    pub fn read(&mut self, source: &Source) -> Vec<Error> {
+        let read = Document::read(source, |text| {
+            let document = Document::parse(text)?;
+            self.table.files.to_mut().push(source.name.clone().into());
+            self.line_starts =
+                [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+            let mut sections = document.root().members()?;
+            sections.retain(|section| section.name != "format");
+            self.each(&sections, Self::section);
+            Ok(())
+        });
+        let mistakes = self.mistakes.drain(..).map(|Mistake { span, message }| source.error(span, message));
+        mistakes.chain(read.err()).collect()
+    }
+
+    /// Reads every value, whatever is wrong with those before it.
+    fn each(&mut self, values: &[Value<'_>], read: impl Fn(&mut Self, &Value<'_>) -> Result<(), Mistake>) {
+        for value in values {
+            if let (Err(mistake), ..MOST_MISTAKES) = (read(self, value), self.mistakes.len()) {
+                self.mistakes.push(mistake);
+            }
+        }
     }
 
     /// The entries of all the files.
@@ -45,12 +66,11 @@ impl<'a> TableReader<'a> {
     }
 
     fn section(&mut self, section: &Value<'_>) -> Result<(), Mistake> {
-        
-        let condition = Condition::parse(section.name, self.catalog).map_err(|cause| {
+        let condition = Condition::parse(section.name, self.processors).map_err(|cause| {
             // TOML reads an unquoted `[sse4.1]` as a table inside a table.
             let inner = section.members().unwrap_or_default();
             let mut dotted = inner.iter().map(|inner| format!("{}.{}", section.name, inner.name));
-            section.misnamed(match dotted.find(|name| self.catalog.feature(name).is_ok()) {
+            section.misnamed(match dotted.find(|name| self.processors.feature(name).is_ok()) {
                 Some(name) => format!("a name with a dot needs quotes: [\"{name}\"]"),
                 None if section.name == "setting" || Key::parse_operation(section.name).is_ok() => {
                     "an entry belongs under a section, such as [all] or [avx2]".into()
@@ -60,11 +80,14 @@ impl<'a> TableReader<'a> {
         })?;
         let known = self.table.conditions.iter().position(|known| *known == condition);
         let place = known.unwrap_or(self.table.conditions.len());
-        let place = u16::try_from(place).map_err(|_| section.misnamed("a model has at most 65536 sections"))?;
+        let place =
+            u16::try_from(place).map_err(|_| section.misnamed("a model has at most 65536 sections"))?;
         if known.is_none() {
             self.table.conditions.to_mut().push(condition);
+            self.table.sections.to_mut().push(section.name.to_owned().into());
         }
-        section.members()?.iter().try_for_each(|group| self.group(group, place))
+        self.each(&section.members()?, |reader, group| reader.group(group, place));
+        Ok(())
     }
 
     /// The entries that share the part of their key before the first dot.
@@ -72,55 +95,74 @@ impl<'a> TableReader<'a> {
         let members = group.members().map_err(|_| {
             group.misnamed("a key is an operation, a dot and a type, without quotes, as in fadd.f32")
         })?;
-        let ty = |value: &Value<'_>| parse_type(value.name).map_err(|cause| value.misnamed(cause));
-        for member in &members {
-            match group.name {
-                "setting" => {
-                    if member.name != "upper-lane-extraction" {
-                        return Err(member.misnamed("unknown setting; the only one is 'upper-lane-extraction'"));
-                    }
-                    let choice = choose(member, &["per-lane", "per-element"])?;
-                    self.add(member, Some(Key::UPPER_LANE_EXTRACTION), [choice; 4], condition)?;
+        match group.name {
+            "register" | "lowering" if self.author == Author::Person => {
+                return Err(group.misnamed("an overlay changes costs and settings, not the code generator"));
+            }
+            "register" => self.each(&members, |reader, member| {
+                reader.add(
+                    member,
+                    Key::register(type_named(member)?),
+                    [Figure(member.boolean()?.into()); 4],
+                    condition,
+                )
+            }),
+            "lowering" => self.each(&members, |reader, member| reader.lowerings(member, condition)),
+            name => {
+                if name != "setting" {
+                    Key::parse_operation(name).map_err(|cause| group.misnamed(cause))?;
                 }
-                "register" | "lowering" if self.author == Author::Person => {
-                    return Err(group.misnamed("an overlay changes costs and settings, not the code generator"));
-                }
-                "register" => {
-                    let legal = Figure(member.boolean()?.into());
-                    self.add(member, Key::register(ty(member)?), [legal; 4], condition)?;
-                }
-                "lowering" => {
-                    let op = Op::named(member.name).ok_or_else(|| member.misnamed("unknown operation"))?;
-                    for entry in &member.members()? {
-                        let choice = choose(entry, &Lowering::NAMES)?;
-                        self.add(entry, Key::lowering(op, ty(entry)?), [choice; 4], condition)?;
-                    }
-                }
-                name => {
-                    let (op, variant) = Key::parse_operation(name).map_err(|cause| group.misnamed(cause))?;
-                    let key = Key::parse_types(op, variant, member.name).map_err(|cause| member.misnamed(cause))?;
-                    self.add(member, Some(key), figures(member)?, condition)?;
-                }
+                self.each(&members, |reader, member| {
+                    let key = Key::parse(name, member.name).map_err(|cause| member.misnamed(cause))?;
+                    let figures = if name == "setting" {
+                        [choose(member, &UPPER_LANE_CHOICES)?; 4]
+                    } else {
+                        figures(member)?
+                    };
+                    reader.add(member, Some(key), figures, condition)
+                });
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, at: &Value<'_>, key: Option<Key>, figures: [Figure; 4], condition: u16) -> Result<(), Mistake> {
+    fn lowerings(&mut self, operation: &Value<'_>, condition: u16) -> Result<(), Mistake> {
+        let op = Op::named(operation.name).ok_or_else(|| operation.misnamed("unknown operation"))?;
+        operation.members()?.iter().try_for_each(|entry| {
+            self.add(
+                entry,
+                Key::lowering(op, type_named(entry)?),
+                [choose(entry, &Lowering::NAMES)?; 4],
+                condition,
+            )
+        })
+    }
+
+    fn add(
+        &mut self,
+        at: &Value<'_>,
+        key: Option<Key>,
+        figures: [Figure; 4],
+        condition: u16,
+    ) -> Result<(), Mistake> {
         let key = key.ok_or_else(|| at.misnamed("the type is too large for a key"))?;
         let clashes = |other: &&Entry| {
             let both = |kind: usize| other.figures[kind] != Figure::SILENT && figures[kind] != Figure::SILENT;
             other.condition == condition && (0..4).any(both)
         };
         if let Some(other) = self.table.entries[self.table.places(key)].iter().find(clashes) {
-            let (file, line) = (&self.table.files[usize::from(other.file)], other.line);
-            return Err(at.misnamed(format!("'{key}' is already set for these targets at {file}:{line}")));
+            let place = self.table.place(other);
+            return Err(at.misnamed(format!("'{key}' is already set for these targets at {place}")));
         }
         let file = u16::try_from(self.table.files.len() - 1).map_err(|_| at.misnamed("too many files"))?;
         let line = self.line_starts.partition_point(|start| *start <= at.name_span.start) as u32;
         self.table.add(Entry { key, figures, condition, file, line });
         Ok(())
     }
+}
+
+fn type_named(value: &Value<'_>) -> Result<Type, Mistake> {
+    parse_type(value.name).map_err(|cause| value.misnamed(cause))
 }
 
 fn choose(value: &Value<'_>, choices: &[&str]) -> Result<Figure, Mistake> {

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use backlit_tool::did_you_mean;
 
-use crate::{Catalog, Features, Key};
+use crate::{Features, Key, Processors};
 
 /// What a cost measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// Reciprocal throughput.
     Throughput,
@@ -75,26 +75,27 @@ pub struct Condition {
     pub needs: Features,
     /// The features that they lack.
     pub lacks: Features,
-    /// The one CPU that they are, by its place in the catalog.
+    /// The one CPU that they are, as [`Processors::representative`] gives it.
     pub cpu: Option<usize>,
 }
 
 impl Condition {
     /// Reads a section's name: `all`, or features, `-features` and at most one CPU between commas.
-    pub fn parse(text: &str, catalog: &Catalog) -> Result<Self, String> {
+    pub fn parse(text: &str, processors: &Processors) -> Result<Self, String> {
         let mut condition = Self::default();
         for word in text.split(',').map(str::trim).filter(|word| *word != "all") {
             if let Some(name) = word.strip_prefix('-') {
-                condition.lacks = condition.lacks | Features::only(catalog.feature(name)?);
-            } else if word.starts_with('+') || catalog.feature(word).is_ok() {
-                catalog.switch(&mut condition.needs, word)?;
-            } else if let Ok(cpu) = catalog.cpu(word) {
-                if condition.cpu.replace(cpu).is_some() {
+                condition.lacks = condition.lacks | Features::only(processors.feature(name)?);
+            } else if word.starts_with('+') || processors.feature(word).is_ok() {
+                processors.switch(&mut condition.needs, word)?;
+            } else if let Ok(cpu) = processors.cpu(word) {
+                if condition.cpu.replace(processors.representative(cpu)).is_some() {
                     return Err("no target is two CPUs at once; give each a section of its own".into());
                 }
             } else {
-                let features = catalog.features.iter().map(|feature| feature.name.as_str());
-                let names = features.chain(catalog.cpus.iter().map(|cpu| cpu.name.as_str())).chain(["all"]);
+                let features = processors.features.iter().map(|feature| feature.name.as_str());
+                let names =
+                    features.chain(processors.cpus.iter().map(|cpu| cpu.name.as_str())).chain(["all"]);
                 return Err(format!("unknown x86 feature or CPU '{word}'{}", did_you_mean(word, names)));
             }
         }
@@ -104,9 +105,12 @@ impl Condition {
         Ok(condition)
     }
 
+    /// Whether a target is one of them.
     #[inline]
-    fn holds(&self, features: &Features, cpu: Option<usize>) -> bool {
-        features.includes(&self.needs) && !features.overlaps(&self.lacks) && (self.cpu.is_none() || self.cpu == cpu)
+    pub fn holds(&self, features: &Features, cpu: Option<usize>) -> bool {
+        features.includes(&self.needs)
+            && !features.overlaps(&self.lacks)
+            && (self.cpu.is_none() || self.cpu == cpu)
     }
 
     /// Whether this is a special case of `other`. One CPU is more special than any set of features.
@@ -140,24 +144,44 @@ pub struct Table {
     pub entries: Cow<'static, [Entry]>,
     /// The conditions of the sections.
     pub conditions: Cow<'static, [Condition]>,
+    /// The name of each condition, as the first section that has it is spelt.
+    pub sections: Cow<'static, [Cow<'static, str>]>,
     /// The names of the files.
     pub files: Cow<'static, [Cow<'static, str>]>,
 }
 
 impl Table {
-    /// The entry that decides one figure of `key` for a target.
-    pub fn find(&self, key: Key, kind: Kind, features: &Features, cpu: Option<usize>) -> Option<&Entry> {
-        self.entries[self.places(key)].iter().rev().find(|entry| {
+    /// The entries that give one figure of `key` for a target. The first decides.
+    #[inline]
+    pub fn candidates(
+        &self,
+        key: Key,
+        kind: Kind,
+        features: &Features,
+        cpu: Option<usize>,
+    ) -> impl Iterator<Item = &Entry> {
+        self.entries[self.places(key)].iter().rev().filter(move |entry| {
             entry.figures[kind as usize] != Figure::SILENT
                 && self.conditions[usize::from(entry.condition)].holds(features, cpu)
         })
+    }
+
+    /// The name of an entry's section.
+    pub fn section(&self, entry: &Entry) -> &str {
+        &self.sections[usize::from(entry.condition)]
+    }
+
+    /// An entry's `file:line`.
+    pub fn place(&self, entry: &Entry) -> String {
+        format!("{}:{}", self.files[usize::from(entry.file)], entry.line)
     }
 
     /// Adds an entry that wins over the earlier ones of its key, but for those in a narrower section.
     pub fn add(&mut self, entry: Entry) {
         let condition = |entry: &Entry| &self.conditions[usize::from(entry.condition)];
         let places = self.places(entry.key);
-        let narrower = places.clone().find(|at| condition(&self.entries[*at]).is_narrower_than(condition(&entry)));
+        let narrower =
+            places.clone().find(|at| condition(&self.entries[*at]).is_narrower_than(condition(&entry)));
         self.entries.to_mut().insert(narrower.unwrap_or(places.end), entry);
     }
 

@@ -186,7 +186,9 @@ impl fmt::Display for Type {
         match self.element {
             Element::Int(bits) => write!(f, "i{bits}"),
             Element::Pointer(_) => f.write_str("ptr"),
-            other => f.write_str(FLOATS.iter().find(|(known, _)| *known == other).map_or("aggregate", |it| it.1)),
+            other => {
+                f.write_str(FLOATS.iter().find(|(known, _)| *known == other).map_or("aggregate", |it| it.1))
+            }
         }
     }
 }

@@ -36,7 +36,9 @@ impl Rules<'_> {
     fn multiply_few_bytes(&self, ty: Type, right: Shape) -> Cost {
         self.exact(Op::Mul, ty).unwrap_or_else(|| {
             let words = ty.of_ints(16);
-            self.cast(Op::ZExt, ty, words) + self.arithmetic_by(Op::Mul, words, right) + self.cast(Op::Trunc, words, ty)
+            self.cast(Op::ZExt, ty, words)
+                + self.arithmetic_by(Op::Mul, words, right)
+                + self.cast(Op::Trunc, words, ty)
         })
     }
 
@@ -87,12 +89,15 @@ impl Rules<'_> {
     fn untabled_arithmetic(&self, op: Op, ty: Type, right: Shape, operands: &[Operand]) -> Cost {
         let legal = self.machine.legalize(ty);
         let divides = matches!(op, Op::SDiv | Op::UDiv | Op::SRem | Op::URem);
-        let is_one_instruction = matches!(op, Op::And | Op::Or | Op::Xor) || (ty.is_float() && op != Op::FRem);
+        let is_one_instruction =
+            matches!(op, Op::And | Op::Or | Op::Xor) || (ty.is_float() && op != Op::FRem);
         let per_part = |cost, reason| self.repeat(legal.parts, "parts", || self.fixed(cost, reason));
         match self.kind {
             Kind::Throughput => {}
             Kind::CodeSize if is_one_instruction => return per_part(1, "one instruction"),
-            _ if divides || matches!(op, Op::FDiv | Op::FRem) => return self.fixed(4, "the generic cost of a division"),
+            _ if divides || matches!(op, Op::FDiv | Op::FRem) => {
+                return self.fixed(4, "the generic cost of a division");
+            }
             Kind::Latency if ty.is_float() => return self.fixed(3, "the generic floating-point latency"),
             _ => return self.fixed(1, "the generic cost"),
         }
@@ -109,7 +114,8 @@ impl Rules<'_> {
                 if !ty.is_vector() {
                     return self.fixed(unit, "the generic cost");
                 }
-                let moves = if operands.is_empty() { self.take_apart(ty) } else { self.take_apart_each(operands) };
+                let moves =
+                    if operands.is_empty() { self.take_apart(ty) } else { self.take_apart_each(operands) };
                 moves
                     + self.repeat(ty.count(), "elements", || self.arithmetic_by(op, ty.one(), right))
                     + self.build(ty)
@@ -123,9 +129,14 @@ impl Rules<'_> {
             Op::URem => [Op::UDiv, Op::UDivRem],
             _ => return None,
         };
-        dividers.iter().any(|op| matches!(self.lowering(*op, legal), Lowering::Native | Lowering::Custom)).then(|| {
-            self.arithmetic_by(dividers[0], ty, right) + self.arithmetic(Op::Mul, ty) + self.arithmetic(Op::Sub, ty)
-        })
+        dividers
+            .iter()
+            .any(|op| matches!(self.lowering(*op, legal), Lowering::Native | Lowering::Custom))
+            .then(|| {
+                self.arithmetic_by(dividers[0], ty, right)
+                    + self.arithmetic(Op::Mul, ty)
+                    + self.arithmetic(Op::Sub, ty)
+            })
     }
 }
 
@@ -134,7 +145,9 @@ fn variants(op: Op, right: Shape) -> &'static [Variant] {
     use Variant::*;
     match (right.uniform, right.constant) {
         _ if !op.variants().contains(&ByConstant) => &[Plain],
-        (true, true) if matches!(op, Op::Shl | Op::LShr | Op::AShr) => &[ByUniformConstant, ByUniform, ByConstant, Plain],
+        (true, true) if matches!(op, Op::Shl | Op::LShr | Op::AShr) => {
+            &[ByUniformConstant, ByUniform, ByConstant, Plain]
+        }
         (true, true) => &[ByUniformConstant, ByConstant, ByUniform, Plain],
         (true, false) => &[ByUniform, Plain],
         (false, true) => &[ByConstant, Plain],

@@ -39,7 +39,9 @@ impl Rules<'_> {
                 .or_else(|| self.through_i32(cast))
                 .unwrap_or_else(|| match self.is_throughput() {
                     true => self.generic_cast(cast),
-                    false => self.step(format_args!("1, unless this is free:"), || self.generic_cast(cast).min(Cost::ONE)),
+                    false => self.step(format_args!("1, unless this is free:"), || {
+                        self.generic_cast(cast).min(Cost::ONE)
+                    }),
                 })
         })
     }
@@ -50,7 +52,8 @@ impl Rules<'_> {
         match op {
             Op::SiToFp | Op::UiToFp if is_narrow(from) => {
                 let (extend, wide) = (if op == Op::SiToFp { Op::SExt } else { Op::ZExt }, from.of_ints(32));
-                let extension = if of_load && !from.is_vector() { Cost::FREE } else { self.cast(extend, from, wide) };
+                let extension =
+                    if of_load && !from.is_vector() { Cost::FREE } else { self.cast(extend, from, wide) };
                 Some(extension + self.cast(Op::SiToFp, wide, to))
             }
             Op::FpToSi | Op::FpToUi if is_narrow(to) => {
@@ -71,7 +74,9 @@ impl Rules<'_> {
             return per_part(1, "the generic cost of a native operation");
         }
         match (from.is_vector(), to.is_vector()) {
-            (false, false) if lowering == Lowering::Expand => return self.fixed(4, "the generic cost of an expansion"),
+            (false, false) if lowering == Lowering::Expand => {
+                return self.fixed(4, "the generic cost of an expansion");
+            }
             (false, false) => return self.fixed(1, "the generic cost"),
             (true, false) => return self.take_apart(from),
             (false, true) => return self.build(to),
@@ -89,7 +94,12 @@ impl Rules<'_> {
         if splits.contains(&true) && from.count() % 2 == 0 && to.count() % 2 == 0 && !to.scalable {
             let half = |ty: Type| ty.resized(ty.count() / 2);
             let halves = self.repeat(2, "halves", || self.cast_of(op, half(from), half(to), of_load));
-            return halves + if splits.contains(&false) { self.fixed(1, "splitting or joining one side") } else { Cost::FREE };
+            return halves
+                + if splits.contains(&false) {
+                    self.fixed(1, "splitting or joining one side")
+                } else {
+                    Cost::FREE
+                };
         }
         self.take_apart_and_rebuild(to)
             + self.repeat(to.count(), "elements", || self.cast_of(op, from.one(), to.one(), of_load))
@@ -97,22 +107,37 @@ impl Rules<'_> {
 
     fn is_free(&self, cast: Cast) -> bool {
         let Cast { op, from, to, source, result, of_load } = cast;
-        let is_native = |bits: u64| self.machine.target.native_integers.iter().any(|native| u64::from(*native) == bits);
+        let is_native =
+            |bits: u64| self.machine.target.native_integers.iter().any(|native| u64::from(*native) == bits);
         let is_plain_int = |ty: Type| !ty.is_vector() && as_number(ty).is_int();
         let only_renames = keeps_its_registers(cast) && is_plain_int(from) == is_plain_int(to);
         let (from_bits, to_bits) = (from.element.bits(), to.element.bits());
         match op {
-            Op::Bitcast if from.is_pointer() && !to.is_pointer() => is_native(to_bits.into()) && to_bits >= from_bits,
-            Op::Bitcast if to.is_pointer() && !from.is_pointer() => is_native(from_bits.into()) && from_bits <= to_bits,
+            Op::Bitcast if from.is_pointer() && !to.is_pointer() => {
+                is_native(to_bits.into()) && to_bits >= from_bits
+            }
+            Op::Bitcast if to.is_pointer() && !from.is_pointer() => {
+                is_native(from_bits.into()) && from_bits <= to_bits
+            }
             Op::Bitcast => from == to || only_renames,
             Op::Trunc => {
-                let drops_bits = is_plain_int(source.ty) && is_plain_int(result.ty) && source.ty.bits() > result.ty.bits();
+                let drops_bits =
+                    is_plain_int(source.ty) && is_plain_int(result.ty) && source.ty.bits() > result.ty.bits();
                 (is_native(to.bits()) && !to.scalable) || drops_bits || only_renames
             }
-            Op::ZExt if self.machine.has.long_mode && (source.ty, result.ty) == (Type::int(32), Type::int(64)) => true,
+            Op::ZExt
+                if self.machine.has.long_mode && (source.ty, result.ty) == (Type::int(32), Type::int(64)) =>
+            {
+                true
+            }
             Op::ZExt | Op::SExt => {
-                let is_loadable = |ty: Type| !ty.is_vector() && ty.bits() >= 8 && ty.bits().is_power_of_two();
-                of_load && source.parts == result.parts && is_loadable(from) && is_loadable(to)
+                let is_loadable = |ty: Type| {
+                    (!ty.is_vector() || ty.scalable)
+                        && ty.element.bits() <= 128
+                        && ty.bits().is_power_of_two()
+                };
+                let has_load = op == Op::ZExt || from_bits > 1;
+                of_load && has_load && source.parts == result.parts && is_loadable(from) && is_loadable(to)
             }
             _ => false,
         }

@@ -65,7 +65,8 @@ impl Rules<'_> {
 
     /// The instructions around SSE's equal and signed-greater. A constant absorbs one of them.
     fn predicate_fix_ups(&self, legal: Type, predicate: Predicate, with_constant: bool) -> u32 {
-        let has_unsigned_minimum = legal.element.bits() < 32 || (legal.element.bits() == 32 && self.machine.has.sse41);
+        let has_unsigned_minimum =
+            legal.element.bits() < 32 || (legal.element.bits() == 32 && self.machine.has.sse41);
         let absorbed = u32::from(with_constant);
         match predicate {
             Predicate::Direct | Predicate::TwoTests => 0,

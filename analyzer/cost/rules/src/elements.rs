@@ -52,7 +52,8 @@ impl Rules<'_> {
                 return self.fixed(0, "each element has a register of its own");
             }
             let place = Place::of(index, legal);
-            let lane = if place.in_upper_lane { self.fixed(1, "extracting its 128-bit lane") } else { Cost::FREE };
+            let lane =
+                if place.in_upper_lane { self.fixed(1, "extracting its 128-bit lane") } else { Cost::FREE };
             lane + match place.first_in_lane {
                 true if ty.is_float() => self.fixed(0, "it is already where scalars live"),
                 true if ty.is_int() => self.fixed(1, "movd or movq"),
@@ -67,7 +68,9 @@ impl Rules<'_> {
     pub(crate) fn insert(&self, ty: Type, index: Option<u32>, into: Origin, value: Option<&Operand>) -> Cost {
         let Some(index) = index else {
             return self.step(format_args!("insertelement into {ty} through the stack"), || {
-                self.store(ty) + self.store(ty.one()) + self.load(ty, ty.bits().div_ceil(8).next_power_of_two())
+                self.store(ty)
+                    + self.store(ty.one())
+                    + self.load(ty, ty.bits().div_ceil(8).next_power_of_two())
             });
         };
         self.step(format_args!("insertelement {index} into {ty}"), || {
@@ -129,7 +132,8 @@ impl Rules<'_> {
         let mut groups = [(0, 0); 4];
         for index in indices {
             let place = Place::of(index, legal);
-            let (count, example) = &mut groups[2 * usize::from(place.in_upper_lane) + usize::from(!place.first_in_lane)];
+            let (count, example) =
+                &mut groups[2 * usize::from(place.in_upper_lane) + usize::from(!place.first_in_lane)];
             *example = if *count == 0 { index } else { *example };
             *count += 1;
         }
@@ -137,7 +141,10 @@ impl Rules<'_> {
             Op::Insert => self.insert(ty, Some(index), Origin::Other, None),
             _ => self.extract(ty, Some(index)),
         };
-        groups.iter().map(|(count, example)| self.repeat(*count, "elements like this", || one(*example))).sum()
+        groups
+            .iter()
+            .map(|(count, example)| self.repeat(*count, "elements like this", || one(*example)))
+            .sum()
     }
 
     /// Makes a vector of scalars.
@@ -196,7 +203,10 @@ impl Rules<'_> {
     fn extract_some(&self, ty: Type, wanted: Wanted<'_>) -> Cost {
         self.step(format_args!("taking {ty} apart"), || {
             let legal = self.legal(ty);
-            if lane_count(legal.ty) > 1 && legal.ty.is_vector() && self.peek(Some(Key::UPPER_LANE_EXTRACTION)) != Some(1) {
+            if lane_count(legal.ty) > 1
+                && legal.ty.is_vector()
+                && self.peek(Some(Key::UPPER_LANE_EXTRACTION)) != Some(1)
+            {
                 return self.lane_by_lane(Op::Extract, ty, legal, wanted);
             }
             self.move_singly(Op::Extract, ty, (0..ty.count()).filter(|index| wanted(*index)))
@@ -208,7 +218,8 @@ impl Rules<'_> {
         let (lanes, length) = (lane_count(legal.ty), per_lane(legal.ty));
         let part = ty.resized(length);
         let within = |lane: u32| {
-            (0..length).filter(move |index| lane * length + index < ty.count() && wanted(lane * length + index))
+            (0..length)
+                .filter(move |index| lane * length + index < ty.count() && wanted(lane * length + index))
         };
         let is_touched = |lane: u32| within(lane).next().is_some();
         let mut cost = Cost::FREE;

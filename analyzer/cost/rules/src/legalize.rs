@@ -80,11 +80,14 @@ impl Machine {
         if (bits == 1 && self.has.avx512) || (ty.element == Element::F16 && !self.has.f16c) {
             return split;
         }
-        if ty.is_int() && !matches!(bits, 8 | 16 | 32 | 64) {
-            let mut wider = [8, 16, 32, 64].into_iter().filter(|wider| *wider > bits).map(|bits| ty.of_ints(bits));
+        // LLVM has a type of its own for these 64 half-bytes, and so never tries to promote them.
+        if ty.is_int() && (bits, count) != (4, 64) && !matches!(bits, 8 | 16 | 32 | 64) {
+            let mut wider =
+                [8, 16, 32, 64].into_iter().filter(|wider| *wider > bits).map(|bits| ty.of_ints(bits));
             return wider.find(|wider| self.is_legal(*wider)).map_or(split, |wider| (Action::Promote, wider));
         }
-        let mut longer = [4, 8, 16, 32, 64].into_iter().filter(|longer| *longer > count).map(|count| ty.resized(count));
+        let mut longer =
+            [4, 8, 16, 32, 64].into_iter().filter(|longer| *longer > count).map(|count| ty.resized(count));
         longer.find(|longer| self.is_legal(*longer)).map_or(split, |longer| (Action::Widen, longer))
     }
 }
@@ -116,7 +119,8 @@ impl Rules<'_> {
         }
         let mut steps = Vec::new();
         let legal = self.machine.legalize_in_steps(ty, |action, next| {
-            let verb = ["promoted", "expanded", "softened", "widened", "split", "scalarised"][action as usize];
+            let verb =
+                ["promoted", "expanded", "softened", "widened", "split", "scalarised"][action as usize];
             steps.push(format!("{verb} to {next}"));
         });
         if !steps.is_empty() {

@@ -14,6 +14,7 @@ mod cast;
 mod compare;
 mod cost;
 mod elements;
+mod example;
 mod explain;
 mod intrinsics;
 mod legalize;
@@ -31,7 +32,7 @@ use backlit_cost_format::{Key, Kind, Lowering, Op, Type, Variant};
 pub use cost::Cost;
 pub use explain::Step;
 pub use legalize::Legal;
-pub use machine::{Machine, Target};
+pub use machine::{Machine, REGISTER_ELEMENTS, Target};
 pub use query::{Call, Operand, Origin, Power, Predicate, Query, Shape};
 
 /// Computes one kind of cost for one target.
@@ -58,10 +59,14 @@ impl<'a> Rules<'a> {
                 self.arithmetic_on(*op, operands[0].ty, right, operands)
             }
             Query::Cast { op, from, to, of_load } => self.cast_of(*op, *from, *to, *of_load),
-            Query::Compare { ty, predicate, with_constant } => self.compare_with(*ty, *predicate, *with_constant),
+            Query::Compare { ty, predicate, with_constant } => {
+                self.compare_with(*ty, *predicate, *with_constant)
+            }
             Query::Select { ty, by_vector } => self.select_by(*ty, *by_vector),
             Query::Extract { vector, index } => self.extract(*vector, *index),
-            Query::Insert { vector, value, index } => self.insert(vector.ty, *index, vector.origin, Some(value)),
+            Query::Insert { vector, value, index } => {
+                self.insert(vector.ty, *index, vector.origin, Some(value))
+            }
             Query::Shuffle { sources, mask } => self.shuffle_instruction(sources, mask),
             Query::ShuffleClass(op, ty) => self.permute(*op, *ty),
             Query::Load { ty, align } => self.load_instruction(*ty, *align),
@@ -83,8 +88,10 @@ impl<'a> Rules<'a> {
     fn entry(&self, key: Option<Key>) -> Option<Cost> {
         let (table, entry) = self.machine.find(self.tables, key?, self.kind)?;
         let cost = Cost::from(u32::from(entry.figures[self.kind as usize].number()?));
-        let file = &table.files.get(usize::from(entry.file)).map_or("", |file| file);
-        Some(self.step(format_args!("{} at {file}:{}", entry.key, entry.line), || cost))
+        if self.open_steps.is_none() {
+            return Some(cost);
+        }
+        Some(self.step(format_args!("{} at {}", entry.key, table.place(entry)), || cost))
     }
 
     /// The entry for exactly this type.
@@ -108,6 +115,7 @@ impl<'a> Rules<'a> {
     }
 
     fn lowering(&self, op: Op, legal: Legal) -> Lowering {
-        self.peek(Key::lowering(op, legal.ty)).map_or(Lowering::Expand, |figure| Lowering::ALL[usize::from(figure)])
+        self.peek(Key::lowering(op, legal.ty))
+            .map_or(Lowering::Expand, |figure| Lowering::ALL[usize::from(figure)])
     }
 }

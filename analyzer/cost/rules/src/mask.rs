@@ -10,7 +10,11 @@ pub(crate) struct Mask<'a> {
 impl<'a> Mask<'a> {
     /// The pairs of a place in the result and the element that it takes.
     pub(crate) fn defined(self) -> impl DoubleEndedIterator<Item = (u32, u32)> + Clone + 'a {
-        self.picks.iter().enumerate().filter(|(_, pick)| **pick >= 0).map(|(at, pick)| (at as u32, *pick as u32))
+        self.picks
+            .iter()
+            .enumerate()
+            .filter(|(_, pick)| **pick >= 0)
+            .map(|(at, pick)| (at as u32, *pick as u32))
     }
 
     pub(crate) fn len(self) -> u32 {
@@ -37,7 +41,10 @@ impl<'a> Mask<'a> {
     }
 
     pub(crate) fn reverses(self) -> bool {
-        self.keeps_length() && self.width >= 2 && self.follows(|at| self.width - 1 - at) && self.has_one_source()
+        self.keeps_length()
+            && self.width >= 2
+            && self.follows(|at| self.width - 1 - at)
+            && self.has_one_source()
     }
 
     pub(crate) fn broadcasts_first(self) -> bool {
@@ -101,7 +108,8 @@ impl<'a> Mask<'a> {
     /// How often it repeats each element of the first source in turn.
     pub(crate) fn replicates(self) -> Option<u32> {
         let times = self.len() / self.width;
-        (self.len().is_multiple_of(self.width) && self.defined().all(|(at, pick)| pick == at / times)).then_some(times)
+        (self.len().is_multiple_of(self.width) && self.defined().all(|(at, pick)| pick == at / times))
+            .then_some(times)
     }
 
     /// Whether every element stays among the `per_lane` places around it.

@@ -19,7 +19,9 @@ struct Access {
 impl Rules<'_> {
     pub(crate) fn load_instruction(&self, ty: Type, align: u64) -> Cost {
         match self.kind {
-            Kind::Latency => self.exact(Op::Load, ty).unwrap_or_else(|| self.fixed(4, "the generic latency of a load")),
+            Kind::Latency => {
+                self.exact(Op::Load, ty).unwrap_or_else(|| self.fixed(4, "the generic latency of a load"))
+            }
             _ => self.load(ty, align),
         }
     }
@@ -28,7 +30,8 @@ impl Rules<'_> {
         let Operand { ty, shape, .. } = *value;
         let legal = self.machine.legalize(ty).ty;
         // Integers are immediates. Other constants come from memory.
-        let is_pooled = shape.constant && (legal.is_float() || (legal.is_vector() && is_accessed_in_pieces(ty)));
+        let is_pooled =
+            shape.constant && (legal.is_float() || (legal.is_vector() && is_accessed_in_pieces(ty)));
         let align = ty.bits().div_ceil(8).next_power_of_two();
         self.store(ty)
             + match self.is_throughput() {
@@ -90,14 +93,26 @@ impl Rules<'_> {
                 left_in_lane = part.count();
                 if !starts_register {
                     let index = done;
-                    let class = if op == Op::Load { Class::Insert { index, part } } else { Class::Extract { index, part } };
+                    let class = if op == Op::Load {
+                        Class::Insert { index, part }
+                    } else {
+                        Class::Extract { index, part }
+                    };
                     cost += self.subvector(class, ty);
                 }
             }
             if bytes <= 4 && !starts_register {
-                let pieces = if length == 1 { part } else { part.of_ints(8 * bytes as u32).resized(part.count() / length) };
+                let pieces = if length == 1 {
+                    part
+                } else {
+                    part.of_ints(8 * bytes as u32).resized(part.count() / length)
+                };
                 let is_this = |index| index == done % per_lane / length;
-                cost += if op == Op::Load { self.build_some(pieces, &is_this) } else { self.take_some(pieces, &is_this) };
+                cost += if op == Op::Load {
+                    self.build_some(pieces, &is_this)
+                } else {
+                    self.take_some(pieces, &is_this)
+                };
             }
             left_in_lane = left_in_lane.saturating_sub(length);
             done += length;
@@ -108,7 +123,11 @@ impl Rules<'_> {
 
     /// The moves between a vector and the scalars that are loaded or stored for it.
     fn scalars_of(&self, op: Op, ty: Type) -> Cost {
-        if matches!(op, Op::Load | Op::MaskedLoad | Op::Gather) { self.build(ty) } else { self.take_apart(ty) }
+        if matches!(op, Op::Load | Op::MaskedLoad | Op::Gather) {
+            self.build(ty)
+        } else {
+            self.take_apart(ty)
+        }
     }
 
     fn branch(&self) -> Cost {
@@ -124,12 +143,17 @@ impl Rules<'_> {
             if let Some(cost) = (ty != legal.ty).then(|| self.exact(op, ty)).flatten() {
                 return cost;
             }
-            if ty.count() == 1 && self.machine.has.conditional_faulting && ty.is_int() && matches!(ty.bits(), 16 | 32 | 64) {
+            if ty.count() == 1
+                && self.machine.has.conditional_faulting
+                && ty.is_int()
+                && matches!(ty.bits(), 16 | 32 | 64)
+            {
                 return self.repeat(legal.parts, "parts", || self.fixed(1, "cfcmov"));
             }
             // An element that legalisation changes has no masked instruction.
             let is_whole = legal.ty.is_vector() && legal.ty.element.bits() == ty.element.bits();
-            let native = is_whole.then(|| self.entry_per_part(Key::cost(op, Variant::Plain, legal.ty), legal.parts));
+            let native =
+                is_whole.then(|| self.entry_per_part(Key::cost(op, Variant::Plain, legal.ty), legal.parts));
             let Some(native) = native.flatten() else {
                 let parts = self.machine.legalize(ty.one()).parts;
                 let one = || {
@@ -137,10 +161,17 @@ impl Rules<'_> {
                         + self.branch()
                         + self.repeat(parts, "parts", || self.fixed(1, "one access"))
                 };
-                return self.take_apart(mask) + self.repeat(ty.count(), "elements", one) + self.scalars_of(op, ty);
+                return self.take_apart(mask)
+                    + self.repeat(ty.count(), "elements", one)
+                    + self.scalars_of(op, ty);
             };
             let padded = mask.resized(legal.part_count() * legal.ty.count());
-            native + if padded == mask { Cost::FREE } else { self.subvector(Class::Insert { index: 0, part: mask }, padded) }
+            native
+                + if padded == mask {
+                    Cost::FREE
+                } else {
+                    self.subvector(Class::Insert { index: 0, part: mask }, padded)
+                }
         })
     }
 
@@ -181,7 +212,8 @@ impl Rules<'_> {
         if self.kind == Kind::CodeSize {
             return self.fixed(1, "one instruction");
         }
-        self.fixed(2, "the instruction's overhead") + self.repeat(ty.count(), "elements", || self.scalar_access(op, ty))
+        self.fixed(2, "the instruction's overhead")
+            + self.repeat(ty.count(), "elements", || self.scalar_access(op, ty))
     }
 
     fn scalar_access(&self, op: Op, ty: Type) -> Cost {

@@ -104,7 +104,15 @@ impl Operand {
     /// A value of which nothing is known.
     pub fn unknown(ty: Type, identity: u64) -> Self {
         let significant_bits = ty.element.bits();
-        Self { ty, identity, origin: Origin::Other, shape: Shape::ANY, significant_bits, signed: false, number: None }
+        Self {
+            ty,
+            identity,
+            origin: Origin::Other,
+            shape: Shape::ANY,
+            significant_bits,
+            signed: false,
+            number: None,
+        }
     }
 }
 

@@ -18,7 +18,8 @@ impl Rules<'_> {
         let op = reduction.op;
         if matches!(op, Op::ReduceFAdd | Op::ReduceFMul) && !reduction.may_reassociate {
             return self.step(format_args!("{op} {ty}, in order"), || {
-                self.take_apart(ty) + self.repeat(ty.count(), "elements", || self.combine(reduction, ty.one()))
+                self.take_apart(ty)
+                    + self.repeat(ty.count(), "elements", || self.combine(reduction, ty.one()))
             });
         }
         self.step(format_args!("{op} {ty}"), || {
@@ -34,7 +35,9 @@ impl Rules<'_> {
             }
             let register = if legal.splits(ty) { ty.resized(legal.ty.count()) } else { ty };
             let fold_parts = || match legal.splits(ty) {
-                true => self.repeat(legal.part_count() - 1, "further parts", || self.combine(reduction, register)),
+                true => {
+                    self.repeat(legal.part_count() - 1, "further parts", || self.combine(reduction, register))
+                }
                 false => Cost::FREE,
             };
             // Booleans have entries of their own, under the number that a register holds.
@@ -44,7 +47,10 @@ impl Rules<'_> {
                 return fold_parts() + self.entry(key).unwrap_or_default();
             }
             let is_boolean_logic = as_booleans.is_some() && op.reduces_with().family() == Family::Arithmetic;
-            if is_boolean_logic || !ty.count().is_power_of_two() || ty.element.bits() != legal.ty.element.bits() {
+            if is_boolean_logic
+                || !ty.count().is_power_of_two()
+                || ty.element.bits() != legal.ty.element.bits()
+            {
                 return self.generic_tree(reduction, ty, legal);
             }
             fold_parts() + self.halve_in_register(reduction, register)
@@ -83,20 +89,25 @@ impl Rules<'_> {
         // For a minimum or a maximum, LLVM takes this shift's throughput whatever kind is asked for.
         if reduction.op.reduces_with().family() == Family::Intrinsic && !self.is_throughput() {
             let rules = Rules::new(self.machine, self.tables, Kind::Throughput);
-            return self.step(format_args!("the throughput of lshr {ty}"), || rules.shift_half_down(reduction, ty));
+            return self
+                .step(format_args!("the throughput of lshr {ty}"), || rules.shift_half_down(reduction, ty));
         }
         self.arithmetic_by(Op::LShr, ty, Shape::UNIFORM_CONSTANT)
     }
 
     fn generic_tree(&self, reduction: Reduction, mut ty: Type, legal: Legal) -> Cost {
-        if matches!(reduction.op, Op::ReduceAnd | Op::ReduceOr) && ty.element == Element::Int(1) && ty.count() > 1 {
+        if matches!(reduction.op, Op::ReduceAnd | Op::ReduceOr)
+            && ty.element == Element::Int(1)
+            && ty.count() > 1
+        {
             let bits = Type::int(ty.count());
             return self.cast(Op::Bitcast, ty, bits) + self.compare(bits, Predicate::Unknown);
         }
         let mut cost = Cost::FREE;
         while ty.count() > legal.ty.count() {
             let part = ty.resized(ty.count() / 2);
-            cost += self.subvector(Class::Extract { index: part.count(), part }, ty) + self.combine(reduction, part);
+            cost += self.subvector(Class::Extract { index: part.count(), part }, ty)
+                + self.combine(reduction, part);
             ty = part;
         }
         let level = || self.permute(Op::OneSource, ty) + self.combine(reduction, ty);

@@ -4,18 +4,26 @@ use backlit_cost_rules::Query;
 
 use super::{BASIC, Describer, FREE};
 use crate::ir::{Constant, ConstantId, Form, Global, Operand, Type, TypeId, Value};
-use crate::target::ObjectFormat;
+use crate::platform::ObjectFormat;
 
 /// The small code model leaves this much room after the last symbol.
 const MOST_OFFSET_FROM_SYMBOL: i64 = 16 << 20;
 
 impl Describer<'_> {
     pub(super) fn address(&self, source: TypeId, operands: &[Operand]) -> Query {
-        let symbol = if let Value::Constant(base) = operands[0].value { self.symbol(base) } else { self.cast_symbol(operands[0]) };
+        let symbol = if let Value::Constant(base) = operands[0].value {
+            self.symbol(base)
+        } else {
+            self.cast_symbol(operands[0])
+        };
         let fits = self.offset_and_scale(source, operands).is_some_and(|(offset, scale)| match symbol {
             _ if i32::try_from(offset).is_err() => false,
             // With no base register, the index can serve as one too.
-            Some(symbol) => matches!(scale, 0..=5 | 8 | 9) && operands.len() > 1 && self.can_address(symbol, offset, scale),
+            Some(symbol) => {
+                matches!(scale, 0..=5 | 8 | 9)
+                    && operands.len() > 1
+                    && self.can_address(symbol, offset, scale)
+            }
             None => matches!(scale, 0 | 1 | 2 | 4 | 8),
         });
         match fits {
@@ -53,7 +61,9 @@ impl Describer<'_> {
         loop {
             match self.module.constants.get(constant) {
                 Constant::Global(global) => return Some(&self.module.globals[*global]),
-                Constant::Expression { opcode, operands, .. } if opcode == "addrspacecast" => constant = operands[0],
+                Constant::Expression { opcode, operands, .. } if opcode == "addrspacecast" => {
+                    constant = operands[0]
+                }
                 _ => return None,
             }
         }
@@ -67,8 +77,10 @@ impl Describer<'_> {
                 Value::Constant(constant) => return self.symbol(constant),
                 local => self.function.definition(local)?,
             };
-            let adds_nothing = || definition.operands[1..].iter().all(|index| self.module.number(*index) == Some(0));
-            if !matches!(definition.opcode, "bitcast" | "addrspacecast" | "getelementptr") || !adds_nothing() {
+            let adds_nothing =
+                || definition.operands[1..].iter().all(|index| self.module.number(*index) == Some(0));
+            if !matches!(definition.opcode, "bitcast" | "addrspacecast" | "getelementptr") || !adds_nothing()
+            {
                 return None;
             }
             pointer = definition.operands[0];
@@ -83,7 +95,8 @@ impl Describer<'_> {
             "kernel" => offset >= 0,
             _ => offset < MOST_OFFSET_FROM_SYMBOL,
         };
-        let is_relative_to_rip = platform.is_64_bit && (platform.relocation_model == "pic" || platform.code_model != "small");
+        let is_relative_to_rip =
+            platform.is_64_bit && (platform.relocation_model == "pic" || platform.code_model != "small");
         is_in_reach && !self.needs_stub(symbol) && !(is_relative_to_rip && (offset != 0 || scale > 1))
     }
 
@@ -95,14 +108,21 @@ impl Describer<'_> {
         let is_hidden = symbol.is(&["hidden", "protected"]) && !symbol.is(&["extern_weak"]);
         let is_local = is_hidden || symbol.is(&["dso_local", "private", "internal"]);
         match platform.format {
+            _ if platform.code_model == "large" && platform.relocation_model != "pic" => false,
             ObjectFormat::MachO if is_local => {
-                !platform.is_64_bit && platform.relocation_model == "pic" && (is_declared || symbol.is(&["common"]))
+                !platform.is_64_bit
+                    && platform.relocation_model == "pic"
+                    && (is_declared || symbol.is(&["common"]))
             }
             _ if is_local => false,
             ObjectFormat::Elf => platform.is_64_bit || !is_static,
-            ObjectFormat::MachO => !is_static && (is_declared || symbol.is(&["weak", "weak_odr", "linkonce", "linkonce_odr", "common"])),
+            ObjectFormat::MachO => {
+                !is_static
+                    && (is_declared || symbol.is(&["weak", "weak_odr", "linkonce", "linkonce_odr", "common"]))
+            }
             ObjectFormat::Coff => {
-                symbol.is(&["dllimport", "extern_weak"]) || (platform.is_mingw && is_declared && symbol.signature.is_none())
+                symbol.is(&["dllimport", "extern_weak"])
+                    || (platform.is_mingw && is_declared && symbol.signature.is_none())
             }
         }
     }
@@ -114,7 +134,8 @@ impl Describer<'_> {
     }
 
     pub(super) fn has_variable_index(&self, pointer: Operand) -> bool {
-        self.address_operands(pointer).is_some_and(|all| all[1..].iter().any(|index| matches!(index.value, Value::Local(_))))
+        self.address_operands(pointer)
+            .is_some_and(|all| all[1..].iter().any(|index| matches!(index.value, Value::Local(_))))
     }
 
     /// Whether a vector of addresses is one base and at most one variable index of 32 bits.
@@ -124,7 +145,8 @@ impl Describer<'_> {
             matches!(base.value, Value::Constant(_)) && self.operand(*base).shape.uniform
         };
         let is_narrow = |index: &Operand| {
-            self.ty(index.ty).element.bits() != 64 || self.function.definition(index.value).is_some_and(|it| it.opcode == "sext")
+            self.ty(index.ty).element.bits() != 64
+                || self.function.definition(index.value).is_some_and(|it| it.opcode == "sext")
         };
         let mut variable = indices.iter().filter(|index| matches!(index.value, Value::Local(_)));
         is_one_base && variable.next().is_none_or(is_narrow) && variable.next().is_none()

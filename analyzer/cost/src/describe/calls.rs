@@ -15,31 +15,39 @@ impl Describer<'_> {
         let global = self.module.global(call.callee.value);
         if let Some(intrinsic) = global.filter(|global| global.name.starts_with("llvm.")) {
             return match intrinsic.intrinsic {
-                Some(name) if instruction.opcode == "call" => Query::Intrinsic(self.intrinsic(name, instruction, call)),
+                Some(name) if instruction.opcode == "call" => {
+                    Query::Intrinsic(self.intrinsic(name, instruction, call))
+                }
                 _ => Query::Fixed(BASIC, "the generic cost of an intrinsic"),
             };
         }
         let function = global.filter(|global| global.signature == Some(call.signature));
         let arguments = match self.module.types.get(call.signature) {
-            _ if function.is_some_and(is_inlined) => return Query::Fixed(BASIC, "a library function that becomes an instruction"),
+            _ if function.is_some_and(is_inlined) => {
+                return Query::Fixed(BASIC, "a library function that becomes an instruction");
+            }
             Type::Function { parameters, .. } if function.is_some() => parameters.len(),
             _ => instruction.operands.len(),
         };
         Query::Fixed([1 + arguments as u32; 4], "1 for the call and 1 for each argument")
     }
 
-    
-
     fn intrinsic(&self, name: &str, instruction: &Instruction<'_>, call: &Call<'_>) -> rules::Call {
         let (types, operands) = (&self.module.types, &instruction.operands);
         let results = match types.get(instruction.ty) {
-            Type::Struct { fields, .. } if !fields.is_empty() => fields.iter().map(|field| self.ty(*field)).collect(),
+            Type::Struct { fields, .. } if !fields.is_empty() => {
+                fields.iter().map(|field| self.ty(*field)).collect()
+            }
             _ => vec![self.ty(instruction.ty)],
         };
         let pointer = operands.iter().rposition(|operand| types.address_space(operand.ty).is_some());
         let addresses = operands.get(usize::from(name.ends_with("scatter")));
-        let align = pointer.and_then(|at| call.argument_attributes[at].iter().find_map(|it| it.text.strip_prefix("align ")?.parse().ok()));
-        let user = instruction.result.map(|result| &self.function.instructions[self.function.locals[result as usize].last_user]);
+        let align = pointer.and_then(|at| {
+            call.argument_attributes[at].iter().find_map(|it| it.text.strip_prefix("align ")?.parse().ok())
+        });
+        let user = instruction
+            .result
+            .map(|result| &self.function.instructions[self.function.locals[result as usize].last_user]);
         let predicate = operands.iter().find_map(|operand| match self.module.metadata_in(operand)? {
             Metadata::Text(text) => Some(Predicate::named(text.trim_matches(['!', '"']), name == "vp.fcmp")),
             _ => None,
@@ -59,7 +67,9 @@ impl Describer<'_> {
 }
 
 fn is_inlined(function: &Global<'_>) -> bool {
-    let is_spelling_of = |base| function.name.strip_prefix(base).is_some_and(|suffix| matches!(suffix, "" | "f" | "l"));
+    let is_spelling_of =
+        |base| function.name.strip_prefix(base).is_some_and(|suffix| matches!(suffix, "" | "f" | "l"));
     !function.is(&["private", "internal"])
-        && (INLINED_FOR_ALL_FLOATS.split(' ').any(is_spelling_of) || INLINED.split(' ').any(|name| name == function.name))
+        && (INLINED_FOR_ALL_FLOATS.split(' ').any(is_spelling_of)
+            || INLINED.split(' ').any(|name| name == function.name))
 }

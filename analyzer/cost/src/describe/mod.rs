@@ -8,7 +8,7 @@ use backlit_cost_format::Op;
 use backlit_cost_rules::{Predicate, Query};
 
 use crate::ir::{Form, Function, Instruction, Module, Operand, TypeId, Value};
-use crate::target::Platform;
+use crate::platform::Platform;
 
 const FREE: [u32; 4] = [0; 4];
 const BASIC: [u32; 4] = [1; 4];
@@ -39,13 +39,22 @@ impl Describer<'_> {
                 predicate: Predicate::named(predicate, opcode == "fcmp"),
                 with_constant: matches!(operands[1].value, Value::Constant(_)),
             },
-            (Form::Shuffle(mask), _) => Query::Shuffle { sources: [0, 1].map(|at| self.operand(operands[at])), mask: mask.clone() },
+            (Form::Shuffle(mask), _) => {
+                Query::Shuffle { sources: [0, 1].map(|at| self.operand(operands[at])), mask: mask.clone() }
+            }
             (Form::Address(source), _) => self.address(*source, operands),
             (Form::Call(call), _) => self.call(instruction, call),
-            (Form::Access { align, .. }, "load") => Query::Load { ty: self.ty(instruction.ty), align: *align },
-            (_, "store") => Query::Store { value: self.operand(operands[0]), indexed: self.has_variable_index(operands[1]) },
+            (Form::Access { align, .. }, "load") => {
+                Query::Load { ty: self.ty(instruction.ty), align: *align }
+            }
+            (_, "store") => Query::Store {
+                value: self.operand(operands[0]),
+                indexed: self.has_variable_index(operands[1]),
+            },
             (_, "select") => self.select(operands),
-            (_, "extractelement") => Query::Extract { vector: self.ty(operands[0].ty), index: self.index(operands[1]) },
+            (_, "extractelement") => {
+                Query::Extract { vector: self.ty(operands[0].ty), index: self.index(operands[1]) }
+            }
             (_, "insertelement") => Query::Insert {
                 vector: self.operand(operands[0]),
                 value: self.operand(operands[1]),
@@ -54,7 +63,9 @@ impl Describer<'_> {
             (_, "alloca") if self.is_static_alloca(at) => Query::Fixed(FREE, "it is part of the stack frame"),
             (_, "phi" | "freeze" | "extractvalue") => Query::Fixed(FREE, "it only names a register"),
             (_, "insertvalue") => Query::Fixed(FREE_THROUGHPUT, "a move at most"),
-            (_, "br" | "switch" | "ret") => Query::Fixed(FREE_THROUGHPUT, "a branch, which is taken to be predicted"),
+            (_, "br" | "switch" | "ret") => {
+                Query::Fixed(FREE_THROUGHPUT, "a branch, which is taken to be predicted")
+            }
             _ => Query::Fixed(BASIC, "the generic cost of an instruction that has no rule of its own"),
         }
     }
@@ -67,7 +78,8 @@ impl Describer<'_> {
         let source = instruction.operands[0];
         let (from, to) = (self.ty(source.ty), self.ty(instruction.ty));
         let op = Op::named(instruction.opcode).unwrap_or(Op::Bitcast);
-        let is_ordinary = |ty| self.module.types.address_space(ty).is_some_and(|space| space < FIRST_SPECIAL_SPACE);
+        let is_ordinary =
+            |ty| self.module.types.address_space(ty).is_some_and(|space| space < FIRST_SPECIAL_SPACE);
         if op == Op::AddressSpaceCast && is_ordinary(source.ty) && is_ordinary(instruction.ty) {
             return Query::Fixed(FREE, "both address spaces are the same memory");
         }
@@ -88,11 +100,15 @@ impl Describer<'_> {
     /// An index of an element, which is unsigned. LLVM takes the greatest to mean unknown.
     fn index(&self, operand: Operand) -> Option<u32> {
         let unused = 128u32.saturating_sub(self.ty(operand.ty).element.bits());
-        u32::try_from((self.module.number(operand)? as u128) << unused >> unused).ok().filter(|index| *index != u32::MAX)
+        u32::try_from((self.module.number(operand)? as u128) << unused >> unused)
+            .ok()
+            .filter(|index| *index != u32::MAX)
     }
 
     fn is_static_alloca(&self, at: usize) -> bool {
         let alloca = &self.function.instructions[at];
-        at < self.function.entry_length && self.module.number(alloca.operands[0]).is_some() && !alloca.flags.has("inalloca")
+        at < self.function.entry_length
+            && self.module.number(alloca.operands[0]).is_some()
+            && !alloca.flags.has("inalloca")
     }
 }

@@ -11,7 +11,9 @@ impl Describer<'_> {
         match *self.module.types.get(id) {
             ir::Type::Int(bits) => Type::int(bits),
             ir::Type::Float(float) => Type::scalar(float),
-            ir::Type::Pointer(space) => Type::scalar(Element::Pointer(self.module.layout.pointer_bits(space))),
+            ir::Type::Pointer(space) => {
+                Type::scalar(Element::Pointer(self.module.layout.pointer_bits(space)))
+            }
             ir::Type::Vector { length, element, scalable } => {
                 let mut vector = self.ty(element).resized(length);
                 vector.scalable = scalable;
@@ -20,8 +22,6 @@ impl Describer<'_> {
             _ => Type::scalar(Element::Other),
         }
     }
-
-    
 
     pub(super) fn operand(&self, operand: Operand) -> rules::Operand {
         let ty = self.ty(operand.ty);
@@ -38,12 +38,19 @@ impl Describer<'_> {
             "load" if self.uses(definition) == 1 => rules::Operand { origin: Origin::OwnLoad, ..unknown },
             "load" => rules::Operand { origin: Origin::SharedLoad, ..unknown },
             "zext" => rules::Operand { significant_bits: source_bits(), ..unknown },
-            "sext" => rules::Operand { origin: Origin::SignExtension, significant_bits: source_bits() - 1, signed: true, ..unknown },
+            "sext" => rules::Operand {
+                origin: Origin::SignExtension,
+                significant_bits: source_bits() - 1,
+                signed: true,
+                ..unknown
+            },
             "shufflevector" => {
                 let uniform = self.broadcasts_first_element(definition);
                 let shape = match self.splatted(operand.value) {
                     Some(Value::Constant(scalar)) => self.splat_shape(scalar),
-                    Some(scalar) => Shape { uniform: uniform || self.function.definition(scalar).is_none(), ..Shape::ANY },
+                    Some(scalar) => {
+                        Shape { uniform: uniform || self.function.definition(scalar).is_none(), ..Shape::ANY }
+                    }
                     None => Shape { uniform, ..Shape::ANY },
                 };
                 rules::Operand { shape, ..unknown }
@@ -58,7 +65,8 @@ impl Describer<'_> {
 
     fn broadcasts_first_element(&self, shuffle: &ir::Instruction<'_>) -> bool {
         let Form::Shuffle(mask) = &shuffle.form else { return false };
-        let all_are = |first: i32| mask.contains(&first) && mask.iter().all(|pick| *pick == first || *pick < 0);
+        let all_are =
+            |first: i32| mask.contains(&first) && mask.iter().all(|pick| *pick == first || *pick < 0);
         shuffle.ty == shuffle.operands[0].ty && (all_are(0) || all_are(mask.len() as i32))
     }
 
@@ -67,24 +75,41 @@ impl Describer<'_> {
         let shuffle = self.function.definition(value)?;
         let insert = self.function.definition(shuffle.operands.first()?.value)?;
         let takes_first = matches!(&shuffle.form, Form::Shuffle(mask) if mask.iter().all(|pick| *pick <= 0));
-        (takes_first && insert.opcode == "insertelement" && self.module.number(insert.operands[2]) == Some(0)).then(|| insert.operands[1].value)
+        (takes_first && insert.opcode == "insertelement" && self.module.number(insert.operands[2]) == Some(0))
+            .then(|| insert.operands[1].value)
     }
 
     fn constant(&self, id: ConstantId, unknown: rules::Operand) -> rules::Operand {
         let constants = &self.module.constants;
-        let number = |id| constants.number(&self.module.types, id).map(|number| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        let number = |id| {
+            constants
+                .number(&self.module.types, id)
+                .map(|number| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+        };
         let plain = rules::Operand { origin: Origin::Constant, number: number(id), ..unknown };
         match constants.get(id) {
             Constant::Undef | Constant::Poison => rules::Operand { origin: Origin::Undefined, ..unknown },
-            Constant::Int(_) | Constant::Big(_) | Constant::Float(_) => rules::Operand { shape: self.splat_shape(id), ..plain },
-            Constant::Zero if unknown.ty.is_vector() => rules::Operand { shape: Shape::UNIFORM_CONSTANT, ..plain },
-            Constant::Splat(element) => self.literal(&[*element], rules::Operand { shape: self.splat_shape(*element), ..plain }),
+            Constant::Int(_) | Constant::Big(_) | Constant::Float(_) => {
+                rules::Operand { shape: self.splat_shape(id), ..plain }
+            }
+            Constant::Zero if unknown.ty.is_vector() => {
+                rules::Operand { shape: Shape::UNIFORM_CONSTANT, ..plain }
+            }
+            Constant::Splat(element) => {
+                self.literal(&[*element], rules::Operand { shape: self.splat_shape(*element), ..plain })
+            }
             Constant::Aggregate(elements) if unknown.ty.is_vector() => {
                 // LLVM looks for powers of two in vectors of the usual integers only.
-                let power = if matches!(unknown.ty.element.bits(), 8 | 16 | 32 | 64) { self.power(elements) } else { Power::No };
-                let mut defined = elements.iter().filter(|element| *constants.get(**element) != Constant::Poison);
+                let power = if matches!(unknown.ty.element.bits(), 8 | 16 | 32 | 64) {
+                    self.power(elements)
+                } else {
+                    Power::No
+                };
+                let mut defined =
+                    elements.iter().filter(|element| *constants.get(**element) != Constant::Poison);
                 let only = defined.next().filter(|first| defined.all(|other| other == *first));
-                let (shape, number) = (Shape { uniform: false, constant: true, power }, only.and_then(|only| number(*only)));
+                let (shape, number) =
+                    (Shape { uniform: false, constant: true, power }, only.and_then(|only| number(*only)));
                 self.literal(elements, rules::Operand { shape, number, ..plain })
             }
             _ => plain,
@@ -99,7 +124,8 @@ impl Describer<'_> {
                 return rules::Operand { significant_bits: operand.significant_bits, ..narrowed };
             };
             narrowed.signed |= number < 0;
-            narrowed.significant_bits = narrowed.significant_bits.max(128 - (number ^ number >> 127).leading_zeros());
+            narrowed.significant_bits =
+                narrowed.significant_bits.max(128 - (number ^ number >> 127).leading_zeros());
         }
         narrowed
     }

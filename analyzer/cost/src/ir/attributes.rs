@@ -37,7 +37,9 @@ impl Attribute {
 /// Puts attributes in the order that they print in. Of two with one key, the later stays.
 pub(super) fn sort(attributes: &mut Vec<Attribute>) {
     attributes.reverse();
-    attributes.sort_by_cached_key(|it| (vocabulary::attribute_rank(it.key()).unwrap_or(u32::MAX), it.key().to_owned()));
+    attributes.sort_by_cached_key(|it| {
+        (vocabulary::attribute_rank(it.key()).unwrap_or(u32::MAX), it.key().to_owned())
+    });
     attributes.dedup_by(|a, b| a.key() == b.key());
 }
 
@@ -60,7 +62,13 @@ impl AttributeSet {
         let mut take = |key: &str| self.all.extract_if(.., |attribute| attribute.text == key).count() > 0;
         let (none, read, write) = (take("readnone"), take("readonly"), take("writeonly"));
         let places = [take("argmemonly"), take("inaccessiblememonly"), take("inaccessiblemem_or_argmemonly")];
-        let access = if read { "read" } else if write { "write" } else { "readwrite" };
+        let access = if read {
+            "read"
+        } else if write {
+            "write"
+        } else {
+            "readwrite"
+        };
         let effects = match places {
             _ if none || (read && write) => Some("none".into()),
             [true, ..] => Some(format!("argmem: {access}")),

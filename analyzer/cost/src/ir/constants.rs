@@ -23,7 +23,13 @@ pub(crate) enum Constant {
     Global(usize),
     Splat(ConstantId),
     Aggregate(Vec<ConstantId>),
-    Expression { opcode: String, flags: Flags, range: String, source: Option<TypeId>, operands: Vec<ConstantId> },
+    Expression {
+        opcode: String,
+        flags: Flags,
+        range: String,
+        source: Option<TypeId>,
+        operands: Vec<ConstantId>,
+    },
     /// Inline assembly and other forms that no cost looks into, as they print.
     Verbatim(String),
     Metadata(Metadata),
@@ -126,8 +132,12 @@ impl Constant {
     pub(crate) fn powers(&self, bits: u32) -> (bool, bool) {
         let (is_negative, zeros, length) = match self {
             Self::Int(0) => return (false, false),
-            Self::Int(number) => (*number < 0, number.trailing_zeros().into(), (number.unsigned_abs().ilog2() + 1).into()),
-            Self::Big(number) => (number.sign() == Sign::Minus, number.trailing_zeros().unwrap_or(0), number.bits()),
+            Self::Int(number) => {
+                (*number < 0, number.trailing_zeros().into(), (number.unsigned_abs().ilog2() + 1).into())
+            }
+            Self::Big(number) => {
+                (number.sign() == Sign::Minus, number.trailing_zeros().unwrap_or(0), number.bits())
+            }
             _ => return (false, false),
         };
         let is_one_bit = zeros + 1 == length;

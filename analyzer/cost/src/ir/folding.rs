@@ -4,13 +4,30 @@ use super::{Constant, ConstantId, Constants, Type, TypeId, Types};
 
 impl Constants {
     /// What an expression of type `ty` becomes, if anything simpler.
-    pub(super) fn fold(&mut self, types: &Types, opcode: &str, ty: TypeId, operands: &[ConstantId]) -> Option<ConstantId> {
+    pub(super) fn fold(
+        &mut self,
+        types: &Types,
+        opcode: &str,
+        ty: TypeId,
+        operands: &[ConstantId],
+    ) -> Option<ConstantId> {
+        if let ("shufflevector", [vector, _, mask]) = (opcode, operands)
+            && let Constant::Expression { opcode, operands: inserted, .. } = self.get(*vector)
+            && opcode == "insertelement"
+            && self.is_zero(inserted[2])
+            && self.is_zero(*mask)
+        {
+            // This is how older files write a scalable splat.
+            return Some(self.splat(ty, inserted[1]));
+        }
         if matches!(opcode, "insertelement" | "extractelement" | "shufflevector") {
             return self.fold_vector(types, ty, operands);
         }
         let (&first, rest) = operands.split_first()?;
         let keeps_type = self.type_of(first) == ty;
-        let adds_nothing = |id: &ConstantId| self.is_zero(*id) || matches!(self.get(*id), Constant::Undef | Constant::Poison);
+        let adds_nothing = |id: &ConstantId| {
+            self.is_zero(*id) || matches!(self.get(*id), Constant::Undef | Constant::Poison)
+        };
         let bits = if let Type::Int(bits) = types.get(ty) { Some(*bits) } else { None };
         Some(match (opcode, self.get(first), rest.first().map(|second| self.get(*second))) {
             (_, undefined @ (Constant::Undef | Constant::Poison), _) => self.intern(ty, undefined.clone()),
@@ -27,7 +44,10 @@ impl Constants {
             ("trunc", Constant::Int(number), _) => self.int(ty, bits?, *number),
             _ => {
                 let element = types.scalar(ty);
-                let members = self.elements(types, first)?.into_iter().map(|member| self.cast(types, opcode, element, member));
+                let members = self
+                    .elements(types, first)?
+                    .into_iter()
+                    .map(|member| self.cast(types, opcode, element, member));
                 let members = members.collect();
                 self.aggregate(types, ty, members)
             }
@@ -43,11 +63,12 @@ impl Constants {
     }
 
     fn fold_bitcast(&mut self, types: &Types, ty: TypeId, operand: ConstantId) -> Option<ConstantId> {
-        let (element, number) = (types.scalar(ty), self.number(types, operand)?);
+        let number = if self.is_all_ones(types, operand) { -1 } else { self.number(types, operand)? };
+        let element = types.scalar(ty);
         let is_scalar = |ty| types.vector_length(ty).is_none();
         let constant = match types.text(element) {
             _ if number == -1 && matches!(types.get(element), Type::Int(_)) => Constant::Int(-1),
-            _ if !is_scalar(ty) || !is_scalar(self.type_of(operand)) => return None,
+            _ if number != -1 && (!is_scalar(ty) || !is_scalar(self.type_of(operand))) => return None,
             "double" => Constant::Float((number as u64).into()),
             "half" | "bfloat" => Constant::Float((number as u16).into()),
             "float" => Constant::Float(widen(number as u32).into()),
@@ -57,7 +78,19 @@ impl Constants {
         Some(if is_scalar(ty) { constant } else { self.splat(ty, constant) })
     }
 
+    fn is_all_ones(&self, types: &Types, id: ConstantId) -> bool {
+        match (self.get(id), types.text(self.type_of(id))) {
+            (Constant::Splat(element), _) => self.is_all_ones(types, *element),
+            (Constant::Float(digits), "double") => *digits == u64::MAX.into(),
+            (Constant::Float(digits), "float") => *digits == widen(u32::MAX).into(),
+            (constant, _) => *constant == Constant::Int(-1),
+        }
+    }
+
     fn fold_vector(&mut self, types: &Types, ty: TypeId, operands: &[ConstantId]) -> Option<ConstantId> {
+        if let Type::Vector { scalable: true, .. } = types.get(self.type_of(operands[0])) {
+            return None;
+        }
         let mut members = self.elements(types, operands[0])?;
         let last = operands[operands.len() - 1];
         let index = |constants: &Self, id| usize::try_from(constants.number(types, id)?).ok();
@@ -66,8 +99,11 @@ impl Constants {
             (_, None) => *members.get_mut(index(self, last)?)? = operands[1],
             (_, Some(mask)) => {
                 members.extend(self.elements(types, operands[1])?);
-                let poison = self.intern(types.scalar(ty), Constant::Poison);
-                members = mask.iter().map(|pick| index(self, *pick).and_then(|at| members.get(at)).map_or(poison, |it| *it)).collect();
+                let undef = self.intern(types.scalar(ty), Constant::Undef);
+                members = mask
+                    .iter()
+                    .map(|pick| index(self, *pick).and_then(|at| members.get(at)).map_or(undef, |it| *it))
+                    .collect();
             }
         }
         Some(self.aggregate(types, ty, members))
@@ -81,7 +117,9 @@ impl Constants {
             Constant::Aggregate(members) => return Some(members.clone()),
             Constant::Splat(element) => *element,
             Constant::Zero => self.zero(types, types.scalar(ty)),
-            undefined @ (Constant::Undef | Constant::Poison) => self.intern(types.scalar(ty), undefined.clone()),
+            undefined @ (Constant::Undef | Constant::Poison) => {
+                self.intern(types.scalar(ty), undefined.clone())
+            }
             _ => return None,
         };
         Some(vec![each; length])

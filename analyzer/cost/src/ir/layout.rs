@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::{Type, TypeId, Types};
 
 /// What LLVM assumes where a layout string is silent.
-const DEFAULTS: &str = "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64";
+const DEFAULTS: &str =
+    "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64";
 
 /// Structures that nest deeper than this count as having no size.
 const MOST_NESTING: u32 = 256;
@@ -32,12 +33,20 @@ impl Layout {
     pub(super) fn parse(text: &str) -> Result<Self, &str> {
         let mut layout = Self::default();
         for part in DEFAULTS.split('-').chain(text.split('-')) {
-            let Some(letter @ (b'i' | b'f' | b'v' | b'a' | b'p' | b'n' | b'A')) = part.bytes().next() else { continue };
+            let Some(letter @ (b'i' | b'f' | b'v' | b'a' | b'p' | b'n' | b'A')) = part.bytes().next() else {
+                continue;
+            };
             if part.starts_with("ni") {
                 continue;
             }
-            let number = |digits: &str| if digits.is_empty() { Ok(0) } else { digits.parse::<u32>().map_err(|_| part) };
-            let mut numbers = part.trim_start_matches(char::is_alphabetic).split(':').map(number).collect::<Result<Vec<_>, _>>()?;
+            let number = |digits: &str| {
+                if digits.is_empty() { Ok(0) } else { digits.parse::<u32>().map_err(|_| part) }
+            };
+            let mut numbers = part
+                .trim_start_matches(char::is_alphabetic)
+                .split(':')
+                .map(number)
+                .collect::<Result<Vec<_>, _>>()?;
             let subject = if letter == b'n' { 0 } else { numbers.remove(0) };
             let is_valid = match letter {
                 b'A' | b'n' => true,

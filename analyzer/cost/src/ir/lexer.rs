@@ -80,7 +80,9 @@ impl<'a> Lexer<'a> {
                 (None, _) => Token::UnclosedQuote,
                 (Some(name), b'%') => Token::Local(name),
                 (Some(name), b'@') => Token::Global(name),
-                (Some(name), _) if self.eat(b':') => Token::Label(&self.text[self.at - name.len() - 2..self.at - 1]),
+                (Some(name), _) if self.eat(b':') => {
+                    Token::Label(&self.text[self.at - name.len() - 2..self.at - 1])
+                }
                 (Some(_), _) => Token::Comdat,
             },
             b'!' if has_name || follows(&|next| next == b'\\') => {

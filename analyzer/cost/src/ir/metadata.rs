@@ -58,7 +58,9 @@ impl Node<'_> {
     pub(super) fn sort_fields(&mut self) {
         let order = match self.kind {
             "" | "DIExpression" | "DIArgList" => return,
-            "DILocalVariable" | "DIGlobalVariable" | "DILabel" | "DIImportedEntity" | "DICommonBlock" => SCOPE_FIRST,
+            "DILocalVariable" | "DIGlobalVariable" | "DILabel" | "DIImportedEntity" | "DICommonBlock" => {
+                SCOPE_FIRST
+            }
             _ => FILE_FIRST,
         };
         self.fields.sort_by_cached_key(|(label, _)| {

@@ -21,9 +21,9 @@ use backlit_cost_format::Op;
 pub(crate) use attributes::{Attribute, AttributeSet};
 pub(crate) use constants::{Constant, ConstantId, Constants};
 pub(crate) use layout::Layout;
-pub(crate) use lexer::unquote;
+use lexer::unquote;
 pub(crate) use metadata::{Attachment, Metadata, MetadataGraph};
-pub(crate) use parse::parse;
+pub(crate) use parse::{Triple, parse};
 pub(crate) use print::Printer;
 pub(crate) use types::{Type, TypeId, Types};
 
@@ -44,6 +44,11 @@ pub(crate) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
+    /// The functions that have a body.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = &Function<'a>> {
+        self.functions.iter().filter(|function| !function.instructions.is_empty())
+    }
+
     /// The constant that a value is.
     pub(crate) fn constant(&self, value: Value) -> Option<&Constant> {
         if let Value::Constant(id) = value { Some(self.constants.get(id)) } else { None }
@@ -80,6 +85,12 @@ pub(crate) struct Global<'a> {
 }
 
 impl Global<'_> {
+    /// Its name without quotes or escapes. A numbered global has none.
+    pub(crate) fn plain_name(&self) -> String {
+        let is_numbered = self.name.starts_with(|first: char| first.is_ascii_digit());
+        String::from_utf8_lossy(&unquote(if is_numbered { b"" } else { self.name.as_bytes() })).into_owned()
+    }
+
     pub(crate) fn is(&self, qualifiers: &[&str]) -> bool {
         self.qualifiers.iter().any(|qualifier| qualifiers.contains(qualifier))
     }
@@ -150,9 +161,16 @@ pub(crate) enum Form<'a> {
     Cast,
     Compare(&'a str),
     Shuffle(Vec<i32>),
-    Alloca { allocated: TypeId, align: u64 },
+    Alloca {
+        allocated: TypeId,
+        align: u64,
+    },
     /// `load`, `store`, `cmpxchg`, `atomicrmw` with its operation, and `fence`.
-    Access { operation: &'a str, ordering: String, align: u64 },
+    Access {
+        operation: &'a str,
+        ordering: String,
+        align: u64,
+    },
     Address(TypeId),
     /// `extractvalue` and `insertvalue`.
     Field(Vec<u32>),
@@ -161,10 +179,14 @@ pub(crate) enum Form<'a> {
     IndirectBranch,
     VariableArgument,
     Call(Box<Call<'a>>),
-    LandingPad { cleanup: bool },
+    LandingPad {
+        cleanup: bool,
+    },
     /// `catchpad` and `cleanuppad`.
     Pad,
-    CatchSwitch { handlers: usize },
+    CatchSwitch {
+        handlers: usize,
+    },
     /// `catchret` and `cleanupret`.
     PadReturn,
 }
@@ -189,8 +211,26 @@ pub(crate) struct Flags(u32);
 impl Flags {
     /// In the order that they print in.
     const NAMES: [&'static str; 20] = [
-        "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "inalloca", "swifterror", "atomic", "weak",
-        "volatile", "inbounds", "nusw", "nuw", "nsw", "exact", "disjoint", "nneg", "samesign",
+        "reassoc",
+        "nnan",
+        "ninf",
+        "nsz",
+        "arcp",
+        "contract",
+        "afn",
+        "inalloca",
+        "swifterror",
+        "atomic",
+        "weak",
+        "volatile",
+        "inbounds",
+        "nusw",
+        "nuw",
+        "nsw",
+        "exact",
+        "disjoint",
+        "nneg",
+        "samesign",
     ];
     const FAST: u32 = 0x7f;
 

@@ -14,12 +14,26 @@ pub(crate) enum Type {
     Float(Element),
     /// In an address space.
     Pointer(u32),
-    Vector { length: u32, element: TypeId, scalable: bool },
-    Array { length: u64, element: TypeId },
-    Struct { fields: Vec<TypeId>, packed: bool },
+    Vector {
+        length: u32,
+        element: TypeId,
+        scalable: bool,
+    },
+    Array {
+        length: u64,
+        element: TypeId,
+    },
+    Struct {
+        fields: Vec<TypeId>,
+        packed: bool,
+    },
     /// A structure by its name. [`Types::body`] has its fields.
     Named(String),
-    Function { result: TypeId, parameters: Vec<TypeId>, variadic: bool },
+    Function {
+        result: TypeId,
+        parameters: Vec<TypeId>,
+        variadic: bool,
+    },
 }
 
 /// Each floating-point type by its name in the IR.
@@ -124,7 +138,9 @@ impl Types {
         match ty {
             Type::Opaque(text) => text.clone(),
             Type::Int(bits) => format!("i{bits}"),
-            Type::Float(float) => FLOATS.iter().find(|(_, known)| known == float).map_or("", |it| it.0).into(),
+            Type::Float(float) => {
+                FLOATS.iter().find(|(_, known)| known == float).map_or("", |it| it.0).into()
+            }
             Type::Pointer(0) => "ptr".into(),
             Type::Pointer(space) => format!("ptr addrspace({space})"),
             Type::Vector { length, element, scalable } => {
@@ -137,7 +153,8 @@ impl Types {
             }
             Type::Named(name) => format!("%{name}"),
             Type::Function { result, parameters, variadic } => {
-                let dots = ["", "...", ", ..."][usize::from(*variadic) << usize::from(!parameters.is_empty())];
+                let dots =
+                    ["", "...", ", ..."][usize::from(*variadic) << usize::from(!parameters.is_empty())];
                 format!("{} ({}{dots})", self.text(*result), list(parameters))
             }
         }
@@ -160,7 +177,12 @@ impl Types {
             Type::Struct { fields, .. } => format!("sl_{}s", all(fields)),
             Type::Named(name) => format!("s_{}s", name.trim_matches('"')),
             Type::Function { result, parameters, variadic } => {
-                format!("f_{}{}{}f", self.mangled(*result), all(parameters), if *variadic { "vararg" } else { "" })
+                format!(
+                    "f_{}{}{}f",
+                    self.mangled(*result),
+                    all(parameters),
+                    if *variadic { "vararg" } else { "" }
+                )
             }
         }
     }

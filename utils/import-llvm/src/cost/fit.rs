@@ -1,6 +1,6 @@
 //! Chooses the entries that make our rules answer as LLVM does.
 
-use backlit_cost_format::{Catalog, Entry, Figure, Key, Kind, Table};
+use backlit_cost_format::{Entry, Figure, Key, Kind, Processors, Table};
 use backlit_cost_rules::{Machine, Rules};
 
 use super::levels::{Level, Subject};
@@ -13,14 +13,14 @@ const MOST_ROUNDS: usize = 8;
 
 pub(super) struct Fitter<'a> {
     oracle: &'a Oracle,
-    catalog: &'a Catalog,
+    processors: &'a Processors,
     /// It has a condition for each level, the current one last.
     table: Table,
 }
 
 impl<'a> Fitter<'a> {
-    pub(super) fn new(oracle: &'a Oracle, catalog: &'a Catalog) -> Self {
-        Self { oracle, catalog, table: Table::default() }
+    pub(super) fn new(oracle: &'a Oracle, processors: &'a Processors) -> Self {
+        Self { oracle, processors, table: Table::default() }
     }
 
     pub(super) fn finish(self) -> Table {
@@ -30,6 +30,7 @@ impl<'a> Fitter<'a> {
     /// Adds a level's entries, and describes the differences that no entry can mend.
     pub(super) fn fit(&mut self, Level { condition, subject }: &Level) -> Result<Vec<String>> {
         self.table.conditions.to_mut().push(*condition);
+        self.table.sections.to_mut().push(subject.name.clone().into());
         for (key, figure) in self.wrong_facts(subject, &questions::register_questions())? {
             self.replace(key, [figure; 4]);
         }
@@ -39,7 +40,8 @@ impl<'a> Fitter<'a> {
         }
         let candidates = self.answered_candidates(subject, &machine)?;
         for _ in 0..MOST_ROUNDS {
-            let changed = candidates.iter().filter(|(candidate, answers)| self.refit(&machine, candidate, answers));
+            let changed =
+                candidates.iter().filter(|(candidate, answers)| self.refit(&machine, candidate, answers));
             if changed.count() == 0 {
                 break;
             }
@@ -59,20 +61,29 @@ impl<'a> Fitter<'a> {
     }
 
     fn machine(&self, subject: &Subject) -> Machine {
-        Machine::new(self.catalog, &[&self.table], subject.target.clone())
+        Machine::new(self.processors, &[&self.table], subject.target.clone())
     }
 
     /// The keys that are no costs and whose figure differs from LLVM's, with LLVM's. No entry means 0.
     fn wrong_facts(&self, subject: &Subject, questions: &[(Key, String)]) -> Result<Vec<(Key, Figure)>> {
         let answers = self.oracle.ask(subject, questions.iter().map(|(_, text)| text.as_str()))?;
-        let ours = |key| self.table.find(key, Kind::Throughput, &subject.target.features, None);
+        let ours = |key| self.table.candidates(key, Kind::Throughput, &subject.target.features, None).next();
         let facts = questions.iter().zip(answers).map(|((key, _), answer)| (*key, figure(answer[0])));
-        Ok(facts.filter(|(key, theirs)| ours(*key).map_or(Figure(0), |entry| entry.figures[0]) != *theirs).collect())
+        Ok(facts
+            .filter(|(key, theirs)| ours(*key).map_or(Figure(0), |entry| entry.figures[0]) != *theirs)
+            .collect())
     }
 
-    fn answered_candidates(&self, subject: &Subject, machine: &Machine) -> Result<Vec<(Candidate, Vec<Answer>)>> {
+    fn answered_candidates(
+        &self,
+        subject: &Subject,
+        machine: &Machine,
+    ) -> Result<Vec<(Candidate, Vec<Answer>)>> {
         let candidates = questions::candidates(machine);
-        let texts = candidates.iter().flat_map(|candidate| &candidate.questions).map(|question| question.text.as_str());
+        let texts = candidates
+            .iter()
+            .flat_map(|candidate| &candidate.questions)
+            .map(|question| question.text.as_str());
         let mut answers = self.oracle.ask(subject, texts)?.into_iter();
         let answered = |candidate: Candidate| {
             let answers = answers.by_ref().take(candidate.questions.len()).collect();
@@ -125,17 +136,32 @@ impl<'a> Fitter<'a> {
     /// How many answers are right, for each kind.
     fn scores(&self, machine: &Machine, candidate: &Candidate, answers: &[Answer]) -> [usize; 4] {
         let ours = self.our_answers(machine, candidate);
-        std::array::from_fn(|kind| ours.iter().zip(answers).filter(|(ours, theirs)| ours[kind] == theirs[kind]).count())
+        std::array::from_fn(|kind| {
+            ours.iter().zip(answers).filter(|(ours, theirs)| ours[kind] == theirs[kind]).count()
+        })
     }
 
-    fn differences(&self, subject: &Subject, machine: &Machine, candidates: &[(Candidate, Vec<Answer>)]) -> Vec<String> {
-        let shown = |answer: &Answer| answer.map(|cost| cost.map_or("Invalid".into(), |cost| cost.to_string())).join(" ");
+    fn differences(
+        &self,
+        subject: &Subject,
+        machine: &Machine,
+        candidates: &[(Candidate, Vec<Answer>)],
+    ) -> Vec<String> {
+        let shown = |answer: &Answer| {
+            answer.map(|cost| cost.map_or("Invalid".into(), |cost| cost.to_string())).join(" ")
+        };
         let mut found = Vec::new();
         for (candidate, answers) in candidates {
             let ours = self.our_answers(machine, candidate);
             for ((question, ours), theirs) in candidate.questions.iter().zip(&ours).zip(answers) {
                 if ours != theirs {
-                    found.push(format!("{}: {}: LLVM says {}, not {}", subject.name, question.text, shown(theirs), shown(ours)));
+                    found.push(format!(
+                        "{}: {}: LLVM says {}, not {}",
+                        subject.name,
+                        question.text,
+                        shown(theirs),
+                        shown(ours)
+                    ));
                 }
             }
         }

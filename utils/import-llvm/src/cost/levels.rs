@@ -1,6 +1,6 @@
 //! The targets that entries are fitted on, and those that the result is checked on.
 
-use backlit_cost_format::{Catalog, Condition, Features};
+use backlit_cost_format::{Condition, Features, Processors};
 use backlit_cost_rules::Target;
 
 use crate::Result;
@@ -31,22 +31,23 @@ pub(super) struct Level {
     pub(super) subject: Subject,
 }
 
-pub(super) fn all(catalog: &Catalog) -> Result<Vec<Level>> {
+pub(super) fn all(processors: &Processors) -> Result<Vec<Level>> {
     let mut levels = Vec::<Level>::new();
     for name in LEVELS.split_whitespace() {
-        let is_avx512 = catalog.has(&Condition::parse(name, catalog)?.needs, "avx512f");
+        let is_avx512 = processors.has(&Condition::parse(name, processors)?.needs, "avx512f");
         // Only with AVX512VL can a function keep to 256 bits, so that is the typical target.
         let widths: &[_] = match is_avx512 {
             true => &[("", "avx512vl"), (",zmm", "avx512vl"), (",zmm,-avx512vl", "all")],
             false => &[("", "all")],
         };
-        for ((width, typical), mode) in widths.iter().flat_map(|width| [(width, ""), (width, ",64bit-mode")]) {
+        for ((width, typical), mode) in widths.iter().flat_map(|width| [(width, ""), (width, ",64bit-mode")])
+        {
             let section = format!("{name}{width}{mode}").replace("all,", "");
-            let Ok(condition) = Condition::parse(&section, catalog) else { continue };
+            let Ok(condition) = Condition::parse(&section, processors) else { continue };
             let x87 = if name == "all" { "all" } else { "x87" };
-            let features = condition.needs | Condition::parse(&format!("{typical},{x87}"), catalog)?.needs;
+            let features = condition.needs | Condition::parse(&format!("{typical},{x87}"), processors)?.needs;
             if levels.iter().all(|level| level.condition != condition) {
-                levels.push(Level { condition, subject: subject(section, features, catalog) });
+                levels.push(Level { condition, subject: subject(section, features, processors) });
             }
         }
     }
@@ -54,35 +55,39 @@ pub(super) fn all(catalog: &Catalog) -> Result<Vec<Level>> {
 }
 
 /// Each different CPU in its best mode, and with AVX512VL at both widths.
-pub(super) fn cpus(catalog: &Catalog) -> Result<Vec<Subject>> {
+pub(super) fn cpus(processors: &Processors) -> Result<Vec<Subject>> {
     let mut subjects = Vec::<Subject>::new();
-    for cpu in catalog.cpus.iter() {
+    for cpu in processors.cpus.iter() {
         let mut features = cpu.features | cpu.tuning;
-        if catalog.has(&features, "64bit") {
-            catalog.switch(&mut features, "+64bit-mode")?;
+        if processors.has(&features, "64bit") {
+            processors.switch(&mut features, "+64bit-mode")?;
         }
         let mut wide = features;
-        if catalog.has(&features, "avx512f") {
-            catalog.switch(&mut wide, "+zmm")?;
+        if processors.has(&features, "avx512f") {
+            processors.switch(&mut wide, "+zmm")?;
         }
-        for features in [if catalog.has(&features, "avx512vl") { features } else { wide }, wide] {
+        for features in [if processors.has(&features, "avx512vl") { features } else { wide }, wide] {
             if subjects.iter().all(|known| known.target.features != features) {
-                subjects.push(subject(cpu.name.as_str().into(), features, catalog));
+                subjects.push(subject(cpu.name.as_str().into(), features, processors));
             }
         }
     }
     Ok(subjects)
 }
 
-fn subject(name: String, features: Features, catalog: &Catalog) -> Subject {
-    let has = |name| catalog.has(&features, name);
-    let (triple, pointer_bits) = if has("64bit-mode") { ("x86_64-unknown-linux", 64) } else { ("i386-unknown-linux", 32) };
-    let names = catalog.features.iter().map(|feature| feature.name.as_str());
-    let switches: String = names.filter(|name| *name != "zmm" && has(name)).map(|name| format!(",+{name}")).collect();
-    let native_integers = [8, 16, 32, 64].into_iter().filter(|bits| *bits <= pointer_bits).collect();
+fn subject(name: String, features: Features, processors: &Processors) -> Subject {
+    let has = |name| processors.has(&features, name);
+    let triple = if has("64bit-mode") { "x86_64-unknown-linux" } else { "i386-unknown-linux" };
+    let switches: String =
+        processors.names(features).filter(|name| *name != "zmm").map(|name| format!(",+{name}")).collect();
     Subject {
         name,
-        arguments: [triple.into(), "i386".into(), format!("-x87,-sse,+64bit{switches}"), has("zmm").to_string()],
-        target: Target { features, cpu: None, pointer_bits, native_integers },
+        arguments: [
+            triple.into(),
+            "i386".into(),
+            format!("-x87,-sse,+64bit{switches}"),
+            has("zmm").to_string(),
+        ],
+        target: Target::usual(processors, features, None),
     }
 }

@@ -31,10 +31,14 @@ impl Oracle {
 
     /// The features, CPUs and intrinsics, a line each, in columns between tabs.
     pub(super) fn listing(&self) -> Result<String> {
-        Ok(String::from_utf8(output_of(self.command().arg("catalog"))?.stdout)?)
+        Ok(String::from_utf8(output_of(self.command().arg("listing"))?.stdout)?)
     }
 
-    pub(super) fn ask<'a>(&self, subject: &Subject, questions: impl Iterator<Item = &'a str>) -> Result<Vec<Answer>> {
+    pub(super) fn ask<'a>(
+        &self,
+        subject: &Subject,
+        questions: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<Answer>> {
         let input = self.folder.path().join("questions");
         std::fs::write(&input, questions.collect::<Vec<_>>().join("\n"))?;
         let output = output_of(self.command().args(&subject.arguments).stdin(File::open(input)?))?;

@@ -1,6 +1,6 @@
 // Answers questions about x86 from LLVM's public interfaces. `oracle.rs` is the other end.
 //
-//   probe catalog                            lists the features, the CPUs and the IR's vocabulary
+//   probe listing                            lists the features, the CPUs and the IR's vocabulary
 //   probe TRIPLE CPU FEATURES ZMM < QUESTIONS  prints four numbers for each line, with -1 for invalid
 
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -54,7 +54,7 @@ static void listOverload(ArrayRef<Intrinsic::IITDescriptor> &Rest, int Place, un
   }
 }
 
-static void listCatalog() {
+static void listEverything() {
   std::unique_ptr<MCSubtargetInfo> Info(x86().createMCSubtargetInfo(Triple("x86_64--"), "", ""));
   for (const auto &Feature : Info->getAllProcessorFeatures()) {
     outs() << "feature\t" << Feature.Key;
@@ -240,7 +240,7 @@ int main(int Count, char **Args) {
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   if (Count == 2) {
-    listCatalog();
+    listEverything();
     return 0;
   }
   Triple Platform(Args[1]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use backlit_cost_format::{Element, Family, Key, Op, Type, Variant};
-use backlit_cost_rules::{Call, Machine, Operand, Origin, Power, Predicate, Query, Shape};
+use backlit_cost_rules::{Machine, Predicate, Query, REGISTER_ELEMENTS};
 
 /// The same question for the probe and for our rules.
 pub(super) struct Question {
@@ -36,11 +36,6 @@ const TABLED_INTRINSICS: [(&[Op], &str); 4] = {
     ]
 };
 
-const ELEMENTS: [Element; 11] = {
-    use Element::*;
-    [Int(1), Int(8), Int(16), Int(32), Int(64), F16, Bf16, F32, F64, F80, F128]
-};
-
 fn ops(family: Family) -> impl Iterator<Item = Op> {
     Op::ALL.iter().copied().filter(move |op| op.family() == family)
 }
@@ -54,13 +49,16 @@ fn registers(machine: &Machine) -> impl Iterator<Item = Type> {
 }
 
 pub(super) fn register_questions() -> Vec<(Key, String)> {
-    Machine::possible_registers().filter_map(|ty| Some((Key::register(ty)?, format!("register - {ty}")))).collect()
+    Machine::possible_registers()
+        .filter_map(|ty| Some((Key::register(ty)?, format!("register - {ty}"))))
+        .collect()
 }
 
 pub(super) fn lowering_questions(machine: &Machine) -> Vec<(Key, String)> {
     let families = [Family::Arithmetic, Family::Cast, Family::Compare, Family::Intrinsic, Family::Internal];
     // A cast's lowering goes by its result, and a softened float is an integer.
-    let is_asked = |op: Op, ty: Type| op.family() == Family::Cast || suits(op, ty) || (ty.is_int() && !ty.is_vector());
+    let is_asked =
+        |op: Op, ty: Type| op.family() == Family::Cast || suits(op, ty) || (ty.is_int() && !ty.is_vector());
     let pairs = families.into_iter().flat_map(ops).flat_map(|op| registers(machine).map(move |ty| (op, ty)));
     // Funnel shifts have one recipe, whatever their lowering.
     let pairs = pairs.filter(|(op, ty)| is_asked(*op, *ty) && !matches!(op, Op::Fshl | Op::Fshr));
@@ -93,7 +91,9 @@ impl Candidates<'_> {
     /// A legal type, then others that legalise to it: one in a single part and one in several.
     fn with_witnesses(&self, legal: Type) -> Vec<Type> {
         let others = match legal.element {
-            _ if legal.is_vector() => vec![legal.resized(legal.count() - 1), legal.resized(4 * legal.count() - 1)],
+            _ if legal.is_vector() => {
+                vec![legal.resized(legal.count() - 1), legal.resized(4 * legal.count() - 1)]
+            }
             Element::Int(bits) => vec![Type::int(bits - 1), Type::int(4 * bits)],
             _ => vec![legal.resized(3)],
         };
@@ -101,47 +101,54 @@ impl Candidates<'_> {
         [legal].into_iter().chain(others).collect()
     }
 
-    fn add_for_registers(&mut self, op: Op, variant: Variant, fits: impl Fn(Type) -> bool, ask: impl Fn(Type) -> Question) {
+    fn add_for_registers(
+        &mut self,
+        op: Op,
+        variant: Variant,
+        fits: impl Fn(Type) -> bool,
+        ask: impl Fn(Type) -> Question,
+    ) {
         for ty in registers(self.machine).filter(|ty| suits(op, *ty) && fits(*ty)) {
             self.add(Key::cost(op, variant, ty), self.with_witnesses(ty).into_iter().map(&ask));
         }
     }
 
     fn shuffles(&mut self) {
-        let is_shuffled = |ty: &Type| ty.is_vector() && ![Element::Int(1), Element::Bf16].contains(&ty.element);
+        let is_shuffled =
+            |ty: &Type| ty.is_vector() && ![Element::Int(1), Element::Bf16].contains(&ty.element);
         let legal: Vec<_> = registers(self.machine).filter(is_shuffled).collect();
         let short = ["v2i8", "v4i8", "v8i8", "v2i16", "v4i16"].into_iter().filter_map(Type::parse);
         for ty in legal.iter().copied().chain(short) {
             for op in ops(Family::Shuffle).filter(|op| *op != Op::Transpose) {
                 let types = if legal.contains(&ty) { self.with_witnesses(ty) } else { vec![ty] };
-                let ask = |ty| Question { text: format!("shuffle {op} {ty}"), query: Query::ShuffleClass(op, ty) };
-                self.add(Key::cost(op, Variant::Plain, ty), types.into_iter().map(ask));
+                self.add(
+                    Key::cost(op, Variant::Plain, ty),
+                    types.into_iter().map(|ty| shuffle(op, Variant::Plain, ty)),
+                );
             }
         }
         for ty in legal {
-            let count = ty.count() as i32;
-            let by_mask = |op: Op, pick: &dyn Fn(i32) -> i32| {
-                let mask: Vec<_> = (0..count).map(pick).collect();
-                let text = mask.iter().fold(format!("shuffle {op} {ty}"), |text, pick| format!("{text} {pick}"));
-                [Question { text, query: Query::Shuffle { sources: [0, 1].map(|id| Operand::unknown(ty, id)), mask } }]
-            };
-            if count >= 4 {
-                self.add(Key::cost(Op::OneSource, Variant::InLane, ty), by_mask(Op::OneSource, &|at| at ^ 1));
-                let swapped = by_mask(Op::TwoSources, &|at| (at ^ 1) + at % 2 * count);
-                self.add(Key::cost(Op::TwoSources, Variant::InLane, ty), swapped);
+            let in_lane = [Op::OneSource, Op::TwoSources].map(|op| (op, Variant::InLane));
+            for (op, variant) in
+                in_lane.into_iter().filter(|_| ty.count() >= 4).chain([(Op::Transpose, Variant::Plain)])
+            {
+                self.add(Key::cost(op, variant, ty), [shuffle(op, variant, ty)]);
             }
-            let evens = by_mask(Op::Transpose, &|at| (at & !1) + at % 2 * count);
-            self.add(Key::cost(Op::Transpose, Variant::Plain, ty), evens);
         }
     }
 
     fn elements(&mut self) {
-        for element in ELEMENTS {
-            let Some(ty) = registers(self.machine).find(|ty| ty.element == element && ty.count() > 1) else { continue };
-            let (vector, value, index) = (Operand::unknown(ty, 0), Operand::unknown(ty.one(), 1), Some(1));
-            let queries = [Query::Extract { vector: ty, index }, Query::Insert { vector, value, index }];
-            for (op, query) in ops(Family::Element).zip(queries) {
-                self.add(Key::cost(op, Variant::Plain, ty.one()), [Question { text: format!("element {op} {ty}"), query }]);
+        for (op, element) in
+            ops(Family::Element).flat_map(|op| REGISTER_ELEMENTS.map(|element| (op, element)))
+        {
+            let (ty, query) =
+                (Type::scalar(element), Query::example(op, Variant::Plain, Type::scalar(element)));
+            let lane = ty.resized((128 / element.bits().max(8)).max(2));
+            if self.machine.is_legal(lane) {
+                self.add(
+                    Key::cost(op, Variant::Plain, ty),
+                    [Question { text: format!("element {op} {lane}"), query }],
+                );
             }
         }
     }
@@ -155,15 +162,20 @@ impl Candidates<'_> {
         let mut legal = BTreeMap::<_, Vec<_>>::new();
         let mut exact = Vec::new();
         for length in [0, 2, 3, 4, 7, 8, 15, 16, 31, 32, 63, 64, 127] {
-            let types = ELEMENTS.map(|element| Type::vector(element, length));
-            for (from, to) in types.iter().flat_map(|from| types.map(|to| (*from, to))) {
+            let mut types = REGISTER_ELEMENTS.map(|element| Type::vector(element, length)).to_vec();
+            if length == 0 {
+                types.extend([Type::int(31), Type::int(127)]);
+            }
+            for (from, to) in types.iter().flat_map(|from| types.iter().map(|to| (*from, *to))) {
                 for op in casts_between(from, to) {
                     let (source, result) = (self.machine.legalize(from).ty, self.machine.legalize(to).ty);
-                    let has_own_entry = from.count().is_power_of_two();
+                    let is_usual = |ty: Type| REGISTER_ELEMENTS.contains(&ty.element);
+                    let has_own_entry = from.count().is_power_of_two() && is_usual(from) && is_usual(to);
                     if source.is_vector() == result.is_vector()
                         && (source.is_float(), result.is_float()) == (from.is_float(), to.is_float())
                     {
-                        let questions = legal.entry((source.bits() + result.bits(), op, source, result)).or_default();
+                        let questions =
+                            legal.entry((source.bits() + result.bits(), op, source, result)).or_default();
                         questions.extend((!has_own_entry).then(|| ask(op, from, to)));
                     }
                     if has_own_entry && (source, result) != (from, to) {
@@ -182,32 +194,34 @@ impl Candidates<'_> {
 
     fn operators(&mut self) {
         let ask = |op: Op, variant, ty| {
-            let (word, uniform, constant) = match variant {
-                Variant::ByUniform => ("uniform", true, false),
-                Variant::ByConstant => ("constant", false, true),
-                Variant::ByUniformConstant => ("uniform-constant", true, true),
-                Variant::OfU32 => ("u32", false, false),
-                _ => ("any", false, false),
+            let word = match variant {
+                Variant::ByUniform => "uniform",
+                Variant::ByConstant => "constant",
+                Variant::ByUniformConstant => "uniform-constant",
+                Variant::OfU32 => "u32",
+                _ => "any",
             };
-            let mut operands: Vec<_> = (0..if op == Op::FNeg { 1 } else { 2 }).map(|id| Operand::unknown(ty, id)).collect();
-            for operand in &mut operands {
-                operand.shape = Shape { uniform, constant, power: Power::No };
-                operand.significant_bits = if variant == Variant::OfU32 { 32 } else { operand.significant_bits };
-            }
-            Question { text: format!("arithmetic {op} {ty} {word}"), query: Query::Arithmetic(op, operands) }
+            Question { text: format!("arithmetic {op} {ty} {word}"), query: Query::example(op, variant, ty) }
         };
-        for (op, variant) in ops(Family::Arithmetic).flat_map(|op| op.variants().iter().map(move |variant| (op, *variant))) {
-            let fits = |ty: Type| variant != Variant::OfU32 || (ty.is_vector() && ty.element == Element::Int(64));
+        for (op, variant) in
+            ops(Family::Arithmetic).flat_map(|op| op.variants().iter().map(move |variant| (op, *variant)))
+        {
+            let fits =
+                |ty: Type| variant != Variant::OfU32 || (ty.is_vector() && ty.element == Element::Int(64));
             self.add_for_registers(op, variant, fits, |ty| ask(op, variant, ty));
         }
-        }
+    }
 
     fn compares(&mut self) {
         let ask = |op: Op, ty: Type, name: &str| Question {
             text: format!("compare {op} {ty} {name}"),
             query: match op {
                 Op::Select => Query::Select { ty, by_vector: ty.is_vector() },
-                _ => Query::Compare { ty, predicate: Predicate::named(name, ty.is_float()), with_constant: false },
+                _ => Query::Compare {
+                    ty,
+                    predicate: Predicate::named(name, ty.is_float()),
+                    with_constant: false,
+                },
             },
         };
         for op in ops(Family::Compare) {
@@ -221,7 +235,9 @@ impl Candidates<'_> {
     }
 
     fn intrinsics(&mut self) {
-        for (op, plain) in TABLED_INTRINSICS.iter().flat_map(|(ops, args)| ops.iter().map(move |op| (*op, *args))) {
+        for (op, plain) in
+            TABLED_INTRINSICS.iter().flat_map(|(ops, args)| ops.iter().map(move |op| (*op, *args)))
+        {
             for variant in op.variants() {
                 let args = match variant {
                     Variant::NonZero => "a true",
@@ -229,7 +245,15 @@ impl Candidates<'_> {
                     Variant::RotateByConstant => "a a 1",
                     _ => plain,
                 };
-                self.add_for_registers(op, *variant, |_| true, |ty| call(op, ty, args));
+                self.add_for_registers(
+                    op,
+                    *variant,
+                    |_| true,
+                    |ty| Question {
+                        text: format!("call {} {ty} {args}", intrinsic_name(op)),
+                        query: Query::example(op, *variant, ty),
+                    },
+                );
             }
         }
         for op in [Op::MaskedLoad, Op::MaskedStore] {
@@ -242,15 +266,22 @@ impl Candidates<'_> {
     fn reductions(&mut self) {
         for op in ops(Family::Reduction) {
             self.add_for_registers(op, Variant::Plain, |ty| ty.count() > 1, |ty| call_by_type(op, ty));
-            let short = ELEMENTS.iter().flat_map(|element| [2, 4, 8, 16, 32].map(|length| Type::vector(*element, length)));
+            let short = REGISTER_ELEMENTS
+                .iter()
+                .flat_map(|element| [2, 4, 8, 16, 32, 64].map(|length| Type::vector(*element, length)));
             for ty in short.filter(|ty| ty.bits() < 128 && suits(op, *ty)) {
                 let legal = self.machine.legalize(ty).ty;
-                if legal != ty && legal.count() >= ty.count() {
-                    let is_boolean = ty.element == Element::Int(1);
+                let is_boolean = ty.element == Element::Int(1);
+                // Where masks have registers, a long one must not take the entry of a level that has none.
+                let is_long_mask = legal.element == Element::Int(1);
+                if legal != ty && (legal.count() >= ty.count() || is_long_mask) {
                     let witnesses = self.with_witnesses(legal).into_iter().skip(1).filter(|_| is_boolean);
                     let types = [ty].into_iter().chain(witnesses.map(|witness| witness.of_ints(1)));
                     let types: Vec<_> = types.filter(|ty| self.machine.legalize(*ty).ty == legal).collect();
-                    self.add(Key::cost(op, Variant::Plain, ty), types.into_iter().map(|ty| call_by_type(op, ty)));
+                    self.add(
+                        Key::cost(op, Variant::Plain, ty),
+                        types.into_iter().map(|ty| call_by_type(op, ty)),
+                    );
                 }
             }
         }
@@ -269,22 +300,22 @@ fn casts_between(from: Type, to: Type) -> Vec<Op> {
     }
 }
 
-fn call(op: Op, ty: Type, words: &str) -> Question {
-    let argument = |word: &str| {
-        let constant = |ty, number, shape| Operand { origin: Origin::Constant, shape, number: Some(number), ..Operand::unknown(ty, 0) };
-        match word {
-            "true" | "false" => constant(Type::int(1), -i64::from(word == "true"), Shape::UNIFORM_CONSTANT),
-            "1" => constant(ty, 1, Shape::UNIFORM_CONSTANT),
-            letter => Operand::unknown(ty, letter.as_bytes()[0].into()),
-        }
-    };
-    let name = op.name().replace('-', ".");
-    let call = Call::new(&name, vec![ty], words.split(' ').map(argument).collect());
-    Question { text: format!("call {name} {ty} {words}"), query: Query::Intrinsic(call) }
+fn shuffle(op: Op, variant: Variant, ty: Type) -> Question {
+    let query = Query::example(op, variant, ty);
+    let mask = if let Query::Shuffle { mask, .. } = &query { &mask[..] } else { &[] };
+    Question {
+        text: mask.iter().fold(format!("shuffle {op} {ty}"), |text, pick| format!("{text} {pick}")),
+        query,
+    }
 }
 
 fn call_by_type(op: Op, ty: Type) -> Question {
-    let name = op.name().replace('-', ".").replace("reduce", "vector.reduce");
-    let call = Call { by_type: true, may_reassociate: true, ..Call::new(&name, vec![ty], vec![Operand::unknown(ty, 0)]) };
-    Question { text: format!("call-by-type {name} {ty}"), query: Query::Intrinsic(call) }
+    Question {
+        text: format!("call-by-type {} {ty}", intrinsic_name(op)),
+        query: Query::example(op, Variant::Plain, ty),
+    }
+}
+
+fn intrinsic_name(op: Op) -> String {
+    op.name().replace('-', ".").replace("reduce", "vector.reduce")
 }

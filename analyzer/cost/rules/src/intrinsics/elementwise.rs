@@ -20,7 +20,14 @@ pub(super) struct Elementwise<'a> {
 impl Rules<'_> {
     pub(super) fn elementwise_call(&self, op: Op, call: &Call) -> Cost {
         let Call { by_type, no_nans, only_stored, .. } = *call;
-        self.elementwise(Elementwise { op, results: &call.results, args: &call.args, by_type, no_nans, only_stored })
+        self.elementwise(Elementwise {
+            op,
+            results: &call.results,
+            args: &call.args,
+            by_type,
+            no_nans,
+            only_stored,
+        })
     }
 
     /// An intrinsic on two unknown values of one type, as a step of another operation.
@@ -35,10 +42,24 @@ impl Rules<'_> {
             let legal = self.legal(ty);
             self.tabled_intrinsic(call, legal)
                 .or_else(|| matches!(op, Op::Fshl | Op::Fshr).then(|| self.funnel_shift(call)))
-                .or_else(|| self.lowered(op, legal))
-                .or_else(|| self.expansion(call))
-                .unwrap_or_else(|| self.as_library_calls(call))
+                .unwrap_or_else(|| self.untabled_intrinsic(call, legal))
         })
+    }
+
+    /// [`Self::binary_intrinsic`], where LLVM passes over its own tables.
+    pub(super) fn generic_binary_intrinsic(&self, op: Op, ty: Type) -> Cost {
+        let args = &[Operand::unknown(ty, 0), Operand::unknown(ty, 1)];
+        let call =
+            Elementwise { op, results: &[ty], args, by_type: true, no_nans: false, only_stored: false };
+        self.step(format_args!("{op} {ty}, by the generic rule"), || {
+            self.untabled_intrinsic(call, self.legal(ty))
+        })
+    }
+
+    fn untabled_intrinsic(&self, call: Elementwise<'_>, legal: Legal) -> Cost {
+        self.lowered(call.op, legal)
+            .or_else(|| self.expansion(call))
+            .unwrap_or_else(|| self.as_library_calls(call))
     }
 
     fn tabled_intrinsic(&self, call: Elementwise<'_>, legal: Legal) -> Option<Cost> {
@@ -50,7 +71,13 @@ impl Rules<'_> {
             Op::MaxNum | Op::MinNum if call.no_nans && has_entry() => {
                 Some(per_part("one instruction, as there are no NaNs"))
             }
-            Op::Bswap if has.movbe && has.fast_movbe && !legal.ty.is_vector() && touches_memory() && has_entry() => {
+            Op::Bswap
+                if has.movbe
+                    && has.fast_movbe
+                    && !legal.ty.is_vector()
+                    && touches_memory()
+                    && has_entry() =>
+            {
                 Some(self.fixed(0, "movbe does it while loading or storing"))
             }
             _ => self.tabled(op, variants(call), call.results[0], legal).or_else(|| {
@@ -82,8 +109,9 @@ impl Rules<'_> {
         }
         let results: Vec<_> = call.results.iter().map(|ty| ty.one()).collect();
         let args: Vec<_> = call.args.iter().map(|arg| Operand::unknown(arg.ty.one(), 0)).collect();
-        let scalar = Elementwise { results: &results, args: &args, by_type: true, only_stored: false, ..call };
-        self.scalarization_moves(call.results, call.args, call.by_type)
+        let scalar =
+            Elementwise { results: &results, args: &args, by_type: true, only_stored: false, ..call };
+        self.scalarization_moves(call.results, call.args, call.by_type || ty.count() == 1)
             + self.repeat(ty.count(), "elements", || self.elementwise(scalar))
     }
 }

@@ -21,15 +21,23 @@ impl Rules<'_> {
             Op::SMax | Op::SMin => test(Predicate::Direct) + self.select(ty),
             Op::UMax | Op::UMin => test(Predicate::Unsigned) + self.select(ty),
             Op::SAddOverflow | Op::SSubOverflow => {
-                plain(add_or_sub) + twice(&|| test(Predicate::Direct)) + self.arithmetic(Op::Xor, ty.of_ints(1))
+                plain(add_or_sub)
+                    + twice(&|| test(Predicate::Direct))
+                    + self.arithmetic(Op::Xor, ty.of_ints(1))
             }
             Op::UAddOverflow | Op::USubOverflow => plain(add_or_sub) + test(Predicate::Unsigned),
             Op::SMulOverflow | Op::UMulOverflow => {
                 let sign = if op == Op::SMulOverflow { shift(Op::AShr, ty) } else { Cost::FREE };
-                self.full_product(ty, op == Op::SMulOverflow) + shift(Op::LShr, doubled(ty)) + sign + test(Predicate::Inverted)
+                self.full_product(ty, op == Op::SMulOverflow)
+                    + shift(Op::LShr, doubled(ty))
+                    + sign
+                    + test(Predicate::Inverted)
             }
             Op::SMulFix | Op::UMulFix => {
-                self.full_product(ty, op == Op::SMulFix) + shift(Op::LShr, ty) + shift(Op::Shl, ty) + plain(Op::Or)
+                self.full_product(ty, op == Op::SMulFix)
+                    + shift(Op::LShr, ty)
+                    + shift(Op::Shl, ty)
+                    + plain(Op::Or)
             }
             Op::SAddSat | Op::SSubSat => {
                 inner(if op == Op::SAddSat { Op::SAddOverflow } else { Op::SSubOverflow })
@@ -40,15 +48,25 @@ impl Rules<'_> {
             Op::USubSat => inner(Op::USubOverflow) + self.select(ty),
             Op::FpToSiSat | Op::FpToUiSat => {
                 let from = call.args.first()?.ty;
-                let clamp = self.binary_intrinsic(Op::MinNum, from, false) + self.binary_intrinsic(Op::MaxNum, from, false);
+                let clamp = self.binary_intrinsic(Op::MinNum, from, false)
+                    + self.binary_intrinsic(Op::MaxNum, from, false);
                 match op {
                     Op::FpToUiSat => clamp + self.cast(Op::FpToUi, from, ty),
-                    _ => clamp + self.cast(Op::FpToSi, from, ty) + self.compare(from, Predicate::Direct) + self.select(ty),
+                    _ => {
+                        clamp
+                            + self.cast(Op::FpToSi, from, ty)
+                            + self.compare(from, Predicate::Direct)
+                            + self.select(ty)
+                    }
                 }
             }
             Op::SCmp | Op::UCmp => {
-                let (from, predicate) = (call.args.first()?.ty, if op == Op::SCmp { Predicate::Direct } else { Predicate::Unsigned });
-                twice(&|| self.compare(from, predicate) + self.cast(Op::ZExt, ty.of_ints(1), ty)) + plain(Op::Sub)
+                let (from, predicate) = (
+                    call.args.first()?.ty,
+                    if op == Op::SCmp { Predicate::Direct } else { Predicate::Unsigned },
+                );
+                twice(&|| self.compare(from, predicate) + self.cast(Op::ZExt, ty.of_ints(1), ty))
+                    + plain(Op::Sub)
             }
             _ => return None,
         })
@@ -66,7 +84,9 @@ impl Rules<'_> {
     pub(super) fn funnel_shift(&self, call: Elementwise<'_>) -> Cost {
         let ty = call.results[0];
         let (amount, rotates) = match call.args {
-            [high, low, amount] if !call.by_type => (amount.shape.without_power(), high.identity == low.identity),
+            [high, low, amount] if !call.by_type => {
+                (amount.shape.without_power(), high.identity == low.identity)
+            }
             _ => (Shape::ANY, false),
         };
         let mut cost = self.arithmetic(Op::Sub, ty)

@@ -43,7 +43,8 @@ impl Rules<'_> {
             Op::Gather => self.gather_or_scatter(op, result, args.get(1)?, call),
             Op::Scatter => self.gather_or_scatter(op, args.first()?.ty, args.get(2)?, call),
             _ if op.family() == Family::Reduction => {
-                let reduction = Reduction { op, may_reassociate: call.may_reassociate, no_nans: call.no_nans };
+                let reduction =
+                    Reduction { op, may_reassociate: call.may_reassociate, no_nans: call.no_nans };
                 self.reduce(reduction, args.last()?.ty)
             }
             _ if op.family() == Family::Intrinsic => self.elementwise_call(op, call),
@@ -89,7 +90,7 @@ impl Rules<'_> {
             let each = self.repeat(calls, "elements", || self.fixed(1, "the generic cost"));
             match calls {
                 1 => each,
-                _ if call.results.iter().all(|ty| ty.is_vector()) && !call.by_type => {
+                _ if call.results.iter().all(|ty| ty.count() > 1) && !call.by_type => {
                     each + self.scalarization_moves(&call.results, &call.args, false)
                 }
                 _ => each + self.scalarization_moves(&[result], &call.args, true),

@@ -2,6 +2,7 @@
 
 use backlit_cost_format::{Element, Family, Op, Type};
 
+use crate::legalize::as_number;
 use crate::reduction::Reduction;
 use crate::shuffle::Class;
 use crate::{Call, Cost, Predicate, Rules};
@@ -16,22 +17,29 @@ impl Rules<'_> {
             "vector.reverse" | "experimental.vp.reverse" => self.permute(Op::Reverse, result),
             "get.active.lane.mask" => self.active_lane_mask(result, ty(0)?),
             "experimental.vector.match" => self.match_any(result, ty(0)?, ty(1)?),
-            "experimental.vp.strided.load" => self.element_by_element(Op::Gather, result, is_variable(2)? || is_variable(3)?),
-            "experimental.vp.strided.store" => self.element_by_element(Op::Scatter, ty(0)?, is_variable(3)? || is_variable(4)?),
             name if name.starts_with("vp.") => self.predicated(&name[3..], call)?,
             name if name.starts_with("experimental.vector.histogram.") => {
                 self.histogram(name.strip_prefix("experimental.vector.histogram.")?, ty(0)?, ty(1)?)?
             }
             _ if call.by_type => return None,
-            "stepvector" => self.fixed(1, "a constant"),
+            "loop.dependence.war.mask" => self.dependence_mask(call, false)?,
+            "loop.dependence.raw.mask" => self.dependence_mask(call, true)?,
             "vector.extract" if result.scalable => self.fixed(1, "the generic cost"),
             "vector.insert" if ty(1)?.scalable => self.fixed(1, "the generic cost"),
             "vector.extract" => self.subvector(Class::Extract { index: index(1)?, part: result }, ty(0)?),
             "vector.insert" => self.subvector(Class::Insert { index: index(2)?, part: ty(1)? }, result),
             "vector.splice.left" | "vector.splice.right" => self.permute(Op::Splice, result),
+            "experimental.vp.strided.load" => {
+                self.element_by_element(Op::Gather, result, is_variable(2)? || is_variable(3)?)
+            }
+            "experimental.vp.strided.store" => {
+                self.element_by_element(Op::Scatter, ty(0)?, is_variable(3)? || is_variable(4)?)
+            }
             "masked.expandload" => self.element_by_element(Op::Gather, result, is_variable(1)?),
             "masked.compressstore" => self.element_by_element(Op::Scatter, ty(0)?, is_variable(2)?),
-            "experimental.cttz.elts" => self.first_set_element(result, ty(0)?, call.args.get(1)?.number != Some(0)),
+            "experimental.cttz.elts" => {
+                self.first_set_element(result, ty(0)?, call.args.get(1)?.number != Some(0))
+            }
             _ => return None,
         })
     }
@@ -45,6 +53,9 @@ impl Rules<'_> {
             ("load", _) => self.load(result, call.align),
             ("store", _) => self.store(first),
             ("load.ff", _) => self.step(format_args!("x86 has no first-faulting load"), || Cost::INVALID),
+            ("gather" | "scatter", _) if call.by_type => {
+                self.opaque(&Call { args: call.args[..call.args.len() - 1].to_vec(), ..call.clone() })
+            }
             ("gather", _) => self.element_by_element(Op::Gather, result, is_constant(1)?),
             ("scatter", _) => self.element_by_element(Op::Scatter, first, is_constant(2)?),
             ("select" | "merge", _) => self.select(result),
@@ -63,7 +74,18 @@ impl Rules<'_> {
 
     fn active_lane_mask(&self, mask: Type, index: Type) -> Cost {
         let indices = mask.of(index.element);
-        self.binary_intrinsic(Op::UAddSat, indices, false) + self.compare(indices, Predicate::Unsigned)
+        self.generic_binary_intrinsic(Op::UAddSat, indices) + self.compare(indices, Predicate::Unsigned)
+    }
+
+    /// The distance of two pointers in elements, as a mask of lanes.
+    fn dependence_mask(&self, call: &Call, is_read_after_write: bool) -> Option<Cost> {
+        let (ty, size) = (as_number(call.args.first()?.ty), call.args.get(2)?.shape);
+        let magnitude =
+            if is_read_after_write { self.binary_intrinsic(Op::Abs, ty, false) } else { Cost::FREE };
+        let distance = self.arithmetic(Op::Sub, ty) + magnitude + self.arithmetic_by(Op::SDiv, ty, size);
+        // LLVM gives this comparison the type of its result.
+        let clamp = self.compare(Type::int(1), Predicate::Direct) + self.select(ty);
+        Some(distance + clamp + self.active_lane_mask(call.results[0], ty))
     }
 
     fn match_any(&self, result: Type, haystack: Type, needles: Type) -> Cost {
@@ -79,17 +101,20 @@ impl Rules<'_> {
 
     fn histogram(&self, update: &str, buckets: Type, ty: Type) -> Option<Cost> {
         let op = Op::named(&update.replace('.', "-"))?;
-        let update = || if op == Op::Add { self.arithmetic(op, ty) } else { self.binary_intrinsic(op, ty, false) };
-        let one = || self.move_singly(Op::Extract, buckets, 1..2) + self.load(ty, 1) + update() + self.store(ty);
+        let update =
+            || if op == Op::Add { self.arithmetic(op, ty) } else { self.binary_intrinsic(op, ty, false) };
+        let one =
+            || self.move_singly(Op::Extract, buckets, 1..2) + self.load(ty, 1) + update() + self.store(ty);
         Some(self.repeat(buckets.count(), "buckets", one))
     }
 
     /// Masks a vector of falling indices and takes the greatest.
     fn first_set_element(&self, result: Type, mask: Type, zero_is_poison: bool) -> Cost {
         let greatest = mask.count() - u32::from(zero_is_poison);
-        let bits = (u32::BITS - greatest.leading_zeros()).min(result.element.bits()).next_power_of_two().max(8);
+        let bits =
+            (u32::BITS - greatest.leading_zeros()).min(result.element.bits()).next_power_of_two().max(8);
         let indices = mask.of(Element::Int(bits));
-        self.fixed(1, "a constant")
+        self.opaque(&Call { by_type: true, ..Call::new("stepvector", vec![indices], Vec::new()) })
             + self.arithmetic(Op::Sub, indices)
             + self.cast(Op::SExt, mask, indices)
             + self.arithmetic(Op::And, indices)

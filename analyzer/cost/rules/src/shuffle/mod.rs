@@ -55,7 +55,9 @@ impl<'a> Shuffle<'a> {
             };
         }
         match mask.inserts().filter(|_| mask.len() > 2) {
-            Some((index, length)) if index + length <= mask.width => Class::Insert { index, part: part(length) },
+            Some((index, length)) if index + length <= mask.width => {
+                Class::Insert { index, part: part(length) }
+            }
             Some(_) => self.class,
             None if mask.blends() => Class::Permute(Op::Blend),
             None if mask.transposes() => Class::Permute(Op::Transpose),
@@ -101,13 +103,15 @@ impl Rules<'_> {
     pub(crate) fn shuffle_instruction(&self, operands: &[Operand; 2], picks: &[i32]) -> Cost {
         let source = operands[0].ty;
         let mask = Mask { picks, width: source.count() };
-        let only_pads = mask.len() >= mask.width && mask.copies() && mask.defined().all(|(at, _)| at < mask.width);
+        let only_pads =
+            mask.len() >= mask.width && mask.copies() && mask.defined().all(|(at, _)| at < mask.width);
         if mask.defined().next().is_none() || (only_pads && !source.scalable) {
             return self.fixed(0, "no element moves");
         }
         let result = source.resized(mask.len());
         let of_class = |class| self.shuffle(Shuffle { class, source, result, mask, operands });
-        let inserted = || mask.inserts().map(|(index, length)| Class::Insert { index, part: source.resized(length) });
+        let inserted =
+            || mask.inserts().map(|(index, length)| Class::Insert { index, part: source.resized(length) });
         if mask.keeps_length() {
             return of_class(match () {
                 () if mask.reverses() => Class::Permute(Op::Reverse),
@@ -124,11 +128,14 @@ impl Rules<'_> {
         if source.scalable {
             return self.unsupported();
         }
-        if let Some(class) = mask.extracts().map(|index| Class::Extract { index, part: result }).or_else(inserted) {
+        if let Some(class) =
+            mask.extracts().map(|index| Class::Extract { index, part: result }).or_else(inserted)
+        {
             return of_class(class);
         }
         if let Some(times) = mask.replicates() {
-            return self.replicate(source, times, &|index| picks.get(index as usize).is_some_and(|pick| *pick >= 0));
+            return self
+                .replicate(source, times, &|index| picks.get(index as usize).is_some_and(|pick| *pick >= 0));
         }
         self.shuffle_at_greater_length(operands, mask)
     }
@@ -137,7 +144,8 @@ impl Rules<'_> {
     fn shuffle_at_greater_length(&self, operands: &[Operand; 2], mask: Mask<'_>) -> Cost {
         let ty = operands[0].ty.resized(mask.len().max(mask.width));
         let padding = (ty.count() - mask.width) as i32;
-        let moved = mask.picks.iter().map(|pick| if *pick >= mask.width as i32 { pick + padding } else { *pick });
+        let moved =
+            mask.picks.iter().map(|pick| if *pick >= mask.width as i32 { pick + padding } else { *pick });
         let mut picks: Vec<_> = moved.collect();
         picks.resize(ty.count() as usize, -1);
         let op = if operands[1].origin == Origin::Undefined { Op::OneSource } else { Op::TwoSources };
@@ -197,7 +205,9 @@ impl Rules<'_> {
             return Some(self.fixed(1, "one element moves within its lane"));
         }
         let same_source = |pair: &[i32]| pair[0] < 0 || pair[1] < 0 || pair[0] & 4 == pair[1] & 4;
-        let is_shufps = legal.ty == Type::vector(Element::F32, 4) && mask.len() == 4 && mask.picks.chunks(2).all(same_source);
+        let is_shufps = legal.ty == Type::vector(Element::F32, 4)
+            && mask.len() == 4
+            && mask.picks.chunks(2).all(same_source);
         if is_shufps && matches!(op, Op::Blend | Op::Splice | Op::TwoSources) && !self.machine.has.avx512 {
             return Some(self.fixed(1, "one shufps"));
         }
@@ -209,7 +219,8 @@ impl Rules<'_> {
     /// The generic cost: every element is extracted and inserted.
     fn shuffle_singly(&self, shuffle: &Shuffle<'_>) -> Cost {
         let Shuffle { source, result, .. } = *shuffle;
-        let run = |op, ty, start: u32, length: u32| self.move_singly(op, ty, start..start.saturating_add(length));
+        let run =
+            |op, ty, start: u32, length: u32| self.move_singly(op, ty, start..start.saturating_add(length));
         let whole = |op, ty: Type| run(op, ty, 0, ty.count());
         let class = match shuffle.class {
             Class::Permute(op) => Shuffle { class: Class::Permute(general(op)), ..*shuffle }.refined_class(),
@@ -218,8 +229,12 @@ impl Rules<'_> {
         match class {
             Class::Permute(Op::Broadcast) => run(Op::Extract, source, 0, 1) + whole(Op::Insert, source),
             Class::Permute(_) => whole(Op::Extract, source) + whole(Op::Insert, source),
-            Class::Extract { index, part } => run(Op::Extract, source, index, part.count()) + whole(Op::Insert, part),
-            Class::Insert { index, part } => whole(Op::Extract, part) + run(Op::Insert, result, index, part.count()),
+            Class::Extract { index, part } => {
+                run(Op::Extract, source, index, part.count()) + whole(Op::Insert, part)
+            }
+            Class::Insert { index, part } => {
+                whole(Op::Extract, part) + run(Op::Insert, result, index, part.count())
+            }
         }
     }
 }

@@ -16,7 +16,10 @@ impl Rules<'_> {
                 types.iter().all(|ty| self.machine.legalize(*ty).ty.is_vector())
             };
             match self.permutable_bits(source.element.bits()).filter(stays_vector) {
-                None => self.take_some(source, &|index| any_wanted(index, times)) + self.build_some(result, wanted),
+                None => {
+                    self.take_some(source, &|index| any_wanted(index, times))
+                        + self.build_some(result, wanted)
+                }
                 Some(bits) if bits != source.element.bits() => {
                     self.cast(Op::SExt, source, source.of_ints(bits))
                         + self.replicate(source.of_ints(bits), times, wanted)
@@ -24,8 +27,11 @@ impl Rules<'_> {
                 }
                 Some(_) => {
                     let length = self.legal(result).ty.count();
-                    let needed = (0..result.count().div_ceil(length)).filter(|register| any_wanted(*register, length));
-                    self.repeat(needed.count() as u32, "registers", || self.permute(Op::OneSource, result.resized(length)))
+                    let needed =
+                        (0..result.count().div_ceil(length)).filter(|register| any_wanted(*register, length));
+                    self.repeat(needed.count() as u32, "registers", || {
+                        self.permute(Op::OneSource, result.resized(length))
+                    })
                 }
             }
         })

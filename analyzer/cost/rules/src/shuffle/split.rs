@@ -19,7 +19,9 @@ impl Rules<'_> {
         let sources = source.bits().div_ceil(8).div_ceil(legal.ty.bits().div_ceil(8)) as u32;
         if mask.picks.is_empty() {
             let merges = legal.parts * (sources - 1).into();
-            return Some(self.repeat(merges, "merges of two registers", || self.permute(Op::TwoSources, register)));
+            return Some(
+                self.repeat(merges, "merges of two registers", || self.permute(Op::TwoSources, register)),
+            );
         }
         // Like LLVM, read the mask as if both sources were padded to the result's registers.
         let registers = sources.max(self.machine.legalize(source.resized(mask.len())).part_count());
@@ -27,11 +29,15 @@ impl Rules<'_> {
         let mut shares: Vec<(i32, Share)> = Vec::new();
         let mut cost = Cost::FREE;
         for picks in mask.picks.chunks(length as usize) {
-            for (at, pick) in picks.iter().enumerate().filter(|(_, pick)| **pick >= 0 && **pick / length < limit) {
-                let place = shares.binary_search_by_key(&(pick / length), |(from, _)| *from).unwrap_or_else(|place| {
-                    shares.insert(place, (pick / length, vec![-1; length as usize]));
-                    place
-                });
+            for (at, pick) in
+                picks.iter().enumerate().filter(|(_, pick)| **pick >= 0 && **pick / length < limit)
+            {
+                let place = shares.binary_search_by_key(&(pick / length), |(from, _)| *from).unwrap_or_else(
+                    |place| {
+                        shares.insert(place, (pick / length, vec![-1; length as usize]));
+                        place
+                    },
+                );
                 shares[place].1[at] = pick % length;
             }
             cost += self.fill_register(register, shares.drain(..).map(|(_, share)| share).collect());

@@ -30,10 +30,16 @@ impl Rules<'_> {
         if index.is_multiple_of(length) && register.count().is_multiple_of(length) {
             return Some(self.repeat(piece.parts, "parts", || self.fixed(1, "extracting whole lanes")));
         }
-        let is_aligned_in_lane = length > part.count() && index.is_multiple_of(part.count()) && length.is_multiple_of(part.count());
-        let keeps_elements = register.element == piece.ty.element && register.element.bits() == source.element.bits();
+        let is_aligned_in_lane = length > part.count()
+            && index.is_multiple_of(part.count())
+            && length.is_multiple_of(part.count());
+        let keeps_elements =
+            register.element == piece.ty.element && register.element.bits() == source.element.bits();
         (is_aligned_in_lane && keeps_elements && !source.is_pointer()).then(|| {
-            let lane = Class::Extract { index: index % register.count() / length * length, part: source.resized(length) };
+            let lane = Class::Extract {
+                index: index % register.count() / length * length,
+                part: source.resized(length),
+            };
             self.subvector(lane, source.resized(register.count()))
                 + match part.bits() >= 32 || self.machine.has.ssse3 {
                     true => self.fixed(1, "pshufd or pshufb"),
@@ -52,7 +58,8 @@ impl Rules<'_> {
             });
         }
         let is_one = |legal: Legal, ty| legal.parts == Cost::ONE && legal.ty == ty;
-        let is_one_float = is_one(source, Type::vector(Element::F32, 4)) && is_one(piece, Type::scalar(Element::F32));
+        let is_one_float =
+            is_one(source, Type::vector(Element::F32, 4)) && is_one(piece, Type::scalar(Element::F32));
         (is_one_float && (index == 0 || self.machine.has.sse41)).then(|| self.fixed(1, "movss or insertps"))
     }
 }

@@ -53,12 +53,15 @@ impl<'a> Parser<'a> {
         loop {
             match self.token {
                 Token::Hash(name) if !name.starts_with("dbg_") => {
-                    set.groups.push(name.parse().map_err(|_| self.expected("the number of an attribute group"))?);
+                    set.groups
+                        .push(name.parse().map_err(|_| self.expected("the number of an attribute group"))?);
                     self.advance();
                 }
                 _ => match self.attribute()? {
                     // A function's alignment is no attribute, though it is written as one.
-                    Some(attribute) => set.all.extend((!attribute.text.starts_with("align ")).then_some(attribute)),
+                    Some(attribute) => {
+                        set.all.extend((!attribute.text.starts_with("align ")).then_some(attribute))
+                    }
                     None => return Ok(()),
                 },
             }
@@ -71,7 +74,9 @@ impl<'a> Parser<'a> {
             let key = self.quoted()?;
             let value = if self.eat(b'=') { self.quoted()? } else { String::new() };
             if value.len() > 2 { format!("{key}={value}") } else { key }
-        } else if let Some(word) = self.eat_word_if(|word| vocabulary::attribute_rank(word).is_some() || OLDER.contains(&word)) {
+        } else if let Some(word) =
+            self.eat_word_if(|word| vocabulary::attribute_rank(word).is_some() || OLDER.contains(&word))
+        {
             self.attribute_from(word)?
         } else {
             return Ok(None);
@@ -84,7 +89,8 @@ impl<'a> Parser<'a> {
             "nocapture" => "captures(none)".into(),
             "align" | "alignstack" => {
                 self.eat(b'=');
-                let bytes: u64 = if self.at(b'(') { self.parenthesized(Self::number)? } else { self.number()? };
+                let bytes: u64 =
+                    if self.at(b'(') { self.parenthesized(Self::number)? } else { self.number()? };
                 if word == "align" { format!("align {bytes}") } else { format!("{word}({bytes})") }
             }
             _ if !self.at(b'(') => word.into(),
@@ -116,14 +122,21 @@ impl<'a> Parser<'a> {
             bits &= if has_all { !class } else { !0 };
             has_all
         };
-        Ok(FLOAT_CLASSES.iter().filter(|(_, class)| take(*class)).map(|(name, _)| *name).collect::<Vec<_>>().join(" "))
+        Ok(FLOAT_CLASSES
+            .iter()
+            .filter(|(_, class)| take(*class))
+            .map(|(name, _)| *name)
+            .collect::<Vec<_>>()
+            .join(" "))
     }
 
     /// As it prints, which is empty for C's.
     pub(super) fn calling_convention(&mut self) -> Result<Name<'a>> {
         let of_other_targets = ["spir_", "ptx_", "amdgpu_", "aarch64_"];
         let is_convention = |word: &str| {
-            word.ends_with("cc") || word.starts_with("cc") || of_other_targets.iter().any(|start| word.starts_with(start))
+            word.ends_with("cc")
+                || word.starts_with("cc")
+                || of_other_targets.iter().any(|start| word.starts_with(start))
         };
         let number = match self.eat_word_if(is_convention) {
             None | Some("ccc") => 0,

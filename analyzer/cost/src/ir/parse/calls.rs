@@ -26,7 +26,8 @@ impl<'a> Parser<'a> {
         let (signature, result) = match self.module.types.get(written) {
             Type::Function { result, parameters, variadic } => {
                 let fits = parameters.iter().zip(&arguments).all(|(ty, argument)| *ty == argument.ty)
-                    && (arguments.len() == parameters.len() || (*variadic && arguments.len() > parameters.len()));
+                    && (arguments.len() == parameters.len()
+                        || (*variadic && arguments.len() > parameters.len()));
                 if !fits {
                     let message = format!("these arguments do not suit '{}'", self.text(written));
                     return Err(self.error_since(callee_span.start, message));

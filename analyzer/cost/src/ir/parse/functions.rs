@@ -18,7 +18,9 @@ impl<'a> Parser<'a> {
         self.calling_convention()?;
         self.value_attributes()?;
         let result = self.ty()?;
-        let (Token::Global(name), span) = (self.token, self.span.clone()) else { return Err(self.expected("a function's name")) };
+        let (Token::Global(name), span) = (self.token, self.span.clone()) else {
+            return Err(self.expected("a function's name"));
+        };
         self.advance();
         self.expect(b'(')?;
         // The number that the next unnamed value has in the file, which may skip some.
@@ -27,7 +29,8 @@ impl<'a> Parser<'a> {
         let listed = self.list(b')', |parser| parser.parameter(&mut written_number))?;
         let (variadic, parameters) = (listed.contains(&None), listed.into_iter().flatten().collect());
         let signature = Some(self.module.types.intern(Type::Function { result, parameters, variadic }));
-        self.function.global = self.define_global(name, span, Global { qualifiers, has_body, signature, ..Global::default() })?;
+        self.function.global =
+            self.define_global(name, span, Global { qualifiers, has_body, signature, ..Global::default() })?;
 
         let mut attributes = Default::default();
         self.function_attributes(&mut attributes)?;
@@ -95,7 +98,8 @@ impl<'a> Parser<'a> {
                 name
             }
             Token::Label(_) | Token::Punctuation(b'}') => {
-                return Err(self.error_here("the block before this must end with a terminator, such as 'ret' or 'br'"));
+                return Err(self
+                    .error_here("the block before this must end with a terminator, such as 'ret' or 'br'"));
             }
             _ => None,
         };
@@ -122,8 +126,17 @@ impl<'a> Parser<'a> {
         }
         let ends_block = matches!(
             instruction.opcode,
-            "ret" | "br" | "switch" | "indirectbr" | "invoke" | "callbr" | "resume" | "unreachable" | "catchswitch"
-                | "catchret" | "cleanupret"
+            "ret"
+                | "br"
+                | "switch"
+                | "indirectbr"
+                | "invoke"
+                | "callbr"
+                | "resume"
+                | "unreachable"
+                | "catchswitch"
+                | "catchret"
+                | "cleanupret"
         );
         instruction.records = std::mem::take(records);
         self.function.instructions.push(instruction);
@@ -138,7 +151,9 @@ impl<'a> Parser<'a> {
         let mut printed = name.clone();
         if let Ok(number) = name.parse::<u32>() {
             if number < *written_number {
-                return Err(self.source.error(span, format_args!("expected a number of %{written_number} or more")));
+                return Err(self
+                    .source
+                    .error(span, format_args!("expected a number of %{written_number} or more")));
             }
             *written_number = number.saturating_add(1);
             if number != self.next_number {
@@ -151,11 +166,15 @@ impl<'a> Parser<'a> {
             locals.push(Local { name: "".into(), ty, instruction: None, uses: 0, last_user: 0 });
             locals.len() as u32 - 1
         });
-        let id = id.ok_or_else(|| self.source.error(span.clone(), format_args!("multiple definition of '%{name}'")))?;
+        let id = id.ok_or_else(|| {
+            self.source.error(span.clone(), format_args!("multiple definition of '%{name}'"))
+        })?;
         locals[id as usize].name = printed;
         match locals[id as usize].ty {
             used if used == ty => Ok(id),
-            used => Err(self.source.error(span, format_args!("'%{name}' was used earlier as '{}'", self.text(used)))),
+            used => Err(self
+                .source
+                .error(span, format_args!("'%{name}' was used earlier as '{}'", self.text(used)))),
         }
     }
 }

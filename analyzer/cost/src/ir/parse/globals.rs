@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Parser, Result};
+use super::{Parser, Result, Triple};
 use crate::ir::lexer::{Token, canonical_name};
 use crate::ir::{AttributeSet, Form, Global, Layout};
 
@@ -11,8 +11,8 @@ const QUALIFIERS: &str = "private internal available_externally linkonce weak co
     thread_local unnamed_addr local_unnamed_addr externally_initialized";
 
 impl<'a> Parser<'a> {
-    pub(super) fn whole_module(&mut self) -> Result<()> {
-        self.target_definitions()?;
+    pub(super) fn whole_module(&mut self, triple: Triple<'_>) -> Result<()> {
+        self.target_definitions(triple)?;
         while self.token != Token::End {
             self.cancel.check()?;
             self.entity()?;
@@ -25,24 +25,32 @@ impl<'a> Parser<'a> {
     }
 
     /// They come first, since alignments depend on them.
-    fn target_definitions(&mut self) -> Result<()> {
+    fn target_definitions(&mut self, triple: Triple<'_>) -> Result<()> {
         let mut layout = None;
         while let Some(word) = self.eat_any("target source_filename") {
-            let subject = if word == "target" { self.expect_any("triple datalayout", "'triple' or 'datalayout'")? } else { word };
+            let subject = if word == "target" {
+                self.expect_any("triple datalayout", "'triple' or 'datalayout'")?
+            } else {
+                word
+            };
             self.expect(b'=')?;
             let span = self.span.clone();
             let text = String::from_utf8_lossy(&self.string()?).into_owned();
             match subject {
                 _ if text.is_empty() => {}
                 "datalayout" => layout = Some((text, span)),
-                "triple" if !matches!(self.module.triple, Some((_, None))) => self.module.triple = Some((text, Some(span))),
+                "triple" => self.module.triple = Some((text, Some(span))),
                 _ => {}
             }
         }
+        if let (Triple::Instead(given), _) | (Triple::OwnOr(given), None) = (triple, &self.module.triple) {
+            self.module.triple = Some((given.to_owned(), None));
+        }
         let triple = self.module.triple.as_ref().map_or("", |(triple, _)| triple);
         let (text, span) = layout.unwrap_or_else(|| (Layout::default_text(triple), 0..0));
-        self.module.layout =
-            Layout::parse(&text).map_err(|part| self.source.error(span, format_args!("'{part}' is no valid part of a data layout")))?;
+        self.module.layout = Layout::parse(&text).map_err(|part| {
+            self.source.error(span, format_args!("'{part}' is no valid part of a data layout"))
+        })?;
         Ok(())
     }
 
@@ -57,7 +65,9 @@ impl<'a> Parser<'a> {
             Token::Word("attributes") => self.attribute_group(),
             Token::Word("module") => self.expect_word("asm").and_then(|()| self.string().map(drop)),
             Token::Word("uselistorder" | "uselistorder_bb") => self.skip_use_list_order(),
-            Token::Word("target") => Err(self.source.error(span, "'target' lines must come before everything else")),
+            Token::Word("target") => {
+                Err(self.source.error(span, "'target' lines must come before everything else"))
+            }
             Token::Local(name) => self.type_definition(name, span),
             Token::Global(name) => self.variable(name, span),
             Token::Metadata(name) => self.metadata_definition(name, span),
@@ -66,7 +76,9 @@ impl<'a> Parser<'a> {
                 self.expect_any("any exactmatch largest nodeduplicate samesize", "a selection kind").map(drop)
             }
             Token::Punctuation(b'^') => self.skip_summary(),
-            Token::Punctuation(128..) => Err(self.source.error(span, "outside quotes and comments, IR is plain ASCII")),
+            Token::Punctuation(128..) => {
+                Err(self.source.error(span, "outside quotes and comments, IR is plain ASCII"))
+            }
             _ => Err(self.source.error(span, "expected top-level entity")),
         }
     }
@@ -83,7 +95,12 @@ impl<'a> Parser<'a> {
         Ok(words)
     }
 
-    pub(super) fn define_global(&mut self, name: &'a [u8], span: Range<usize>, global: Global<'a>) -> Result<usize> {
+    pub(super) fn define_global(
+        &mut self,
+        name: &'a [u8],
+        span: Range<usize>,
+        global: Global<'a>,
+    ) -> Result<usize> {
         let (name, globals) = (canonical_name(name), &mut self.module.globals);
         let id = self.globals.define(name.clone(), |_| {
             globals.push(Global::default());
@@ -161,7 +178,9 @@ impl<'a> Parser<'a> {
 
     fn expand_attribute_groups(&mut self) {
         let expand = |set: &mut AttributeSet| {
-            let groups = std::mem::take(&mut set.groups).into_iter().filter_map(|group| self.attribute_groups.get(&group));
+            let groups = std::mem::take(&mut set.groups)
+                .into_iter()
+                .filter_map(|group| self.attribute_groups.get(&group));
             set.all.extend(groups.flat_map(|group| group.all.iter().cloned()));
         };
         for function in &mut self.module.functions {

@@ -19,7 +19,9 @@ impl<'a> Parser<'a> {
     pub(super) fn instruction(&mut self) -> Result<Instruction<'a>> {
         let tail = self.eat_word_if(|word| matches!(word, "tail" | "musttail" | "notail"));
         let span = self.span.clone();
-        let opcode = self.eat_word_if(|word| tail.is_none() || word == "call").ok_or_else(|| self.expected("an instruction"))?;
+        let opcode = self
+            .eat_word_if(|word| tail.is_none() || word == "call")
+            .ok_or_else(|| self.expected("an instruction"))?;
         let flags = self.flags();
         let parts = match opcode {
             "call" | "invoke" | "callbr" => Some(self.call(opcode, tail.unwrap_or_default())?),
@@ -28,15 +30,26 @@ impl<'a> Parser<'a> {
             "getelementptr" => self.address()?,
             "extractelement" | "insertelement" | "shufflevector" => self.vector_instruction(opcode)?,
             "extractvalue" | "insertvalue" => self.field_instruction(opcode)?,
-            "ret" | "br" | "switch" | "indirectbr" | "unreachable" | "phi" => Some(self.control_flow(opcode)?),
-            "resume" | "landingpad" | "catchpad" | "cleanuppad" | "catchswitch" | "catchret" | "cleanupret" => {
-                Some(self.exception_handling(opcode)?)
+            "ret" | "br" | "switch" | "indirectbr" | "unreachable" | "phi" => {
+                Some(self.control_flow(opcode)?)
             }
+            "resume" | "landingpad" | "catchpad" | "cleanuppad" | "catchswitch" | "catchret"
+            | "cleanupret" => Some(self.exception_handling(opcode)?),
             _ => self.computation(opcode, &span)?,
         };
-        let (form, ty, operands) =
-            parts.ok_or_else(|| self.error_since(span.start, format_args!("these types do not suit '{opcode}'")))?;
-        Ok(Instruction { opcode, form, flags, ty, result: None, operands, attachments: Vec::new(), records: Vec::new() })
+        let (form, ty, operands) = parts.ok_or_else(|| {
+            self.error_since(span.start, format_args!("these types do not suit '{opcode}'"))
+        })?;
+        Ok(Instruction {
+            opcode,
+            form,
+            flags,
+            ty,
+            result: None,
+            operands,
+            attachments: Vec::new(),
+            records: Vec::new(),
+        })
     }
 
     pub(super) fn operands<const COUNT: usize>(&mut self) -> Result<[Operand; COUNT]> {
@@ -90,9 +103,13 @@ impl<'a> Parser<'a> {
                 self.is_valid_cast(opcode, operand.ty, to).then(|| (Form::Cast, to, vec![operand]))
             }
             _ => {
-                let operators = Op::ALL.iter().filter(|op| op.family() == Family::Arithmetic).map(|op| op.name());
-                let hint = did_you_mean(opcode, operators.chain(CASTS.split(' ')).chain(COMMON_OPCODES.split(' ')));
-                return Err(self.source.error(span.clone(), format_args!("unknown instruction '{opcode}'{hint}")));
+                let operators =
+                    Op::ALL.iter().filter(|op| op.family() == Family::Arithmetic).map(|op| op.name());
+                let hint =
+                    did_you_mean(opcode, operators.chain(CASTS.split(' ')).chain(COMMON_OPCODES.split(' ')));
+                return Err(self
+                    .source
+                    .error(span.clone(), format_args!("unknown instruction '{opcode}'{hint}")));
             }
         })
     }
@@ -108,7 +125,9 @@ impl<'a> Parser<'a> {
             Type::Float(_) => of_floats,
             other => matches!(other, Type::Int(_) | Type::Pointer(_)) && !of_floats,
         };
-        Ok(is_valid.then(|| (Form::Compare(predicate), self.module.types.shaped_like(operands[0].ty, TypeId::BOOL), operands)))
+        Ok(is_valid.then(|| {
+            (Form::Compare(predicate), self.module.types.shaped_like(operands[0].ty, TypeId::BOOL), operands)
+        }))
     }
 
     fn is_valid_cast(&self, opcode: &str, from: TypeId, to: TypeId) -> bool {
@@ -121,8 +140,12 @@ impl<'a> Parser<'a> {
             ("bitcast", Type::Opaque(name), _) | ("bitcast", _, Type::Opaque(name)) => name == "x86_amx",
             ("bitcast", ..) => bits(from).is_some() && bits(from) == bits(to),
             _ if !keeps_length => false,
-            ("trunc", Type::Int(_), Type::Int(_)) | ("fptrunc", Type::Float(_), Type::Float(_)) => bits(from) > bits(to),
-            ("zext" | "sext", Type::Int(_), Type::Int(_)) | ("fpext", Type::Float(_), Type::Float(_)) => bits(from) < bits(to),
+            ("trunc", Type::Int(_), Type::Int(_)) | ("fptrunc", Type::Float(_), Type::Float(_)) => {
+                bits(from) > bits(to)
+            }
+            ("zext" | "sext", Type::Int(_), Type::Int(_)) | ("fpext", Type::Float(_), Type::Float(_)) => {
+                bits(from) < bits(to)
+            }
             ("fptoui" | "fptosi", Type::Float(_), Type::Int(_))
             | ("uitofp" | "sitofp", Type::Int(_), Type::Float(_))
             | ("ptrtoint" | "ptrtoaddr", Type::Pointer(_), Type::Int(_))
@@ -133,16 +156,26 @@ impl<'a> Parser<'a> {
     }
 
     fn vector_instruction(&mut self, opcode: &str) -> Result<Option<Parts<'a>>> {
-        let operands = if opcode == "extractelement" { self.operands::<2>()?.to_vec() } else { self.operands::<3>()?.to_vec() };
+        let operands = if opcode == "extractelement" {
+            self.operands::<2>()?.to_vec()
+        } else {
+            self.operands::<3>()?.to_vec()
+        };
         let (vector, last) = (operands[0].ty, operands[operands.len() - 1]);
         let Type::Vector { length, element, .. } = *self.module.types.get(vector) else { return Ok(None) };
         let has_index = matches!(self.module.types.get(last.ty), Type::Int(_));
         Ok(match (opcode, last.value) {
             ("extractelement", _) => has_index.then_some((Form::Plain, element, operands)),
-            ("insertelement", _) => (has_index && operands[1].ty == element).then_some((Form::Plain, vector, operands)),
-            (_, Value::Constant(mask)) if operands[1].ty == vector && self.module.types.scalar(last.ty) == TypeId::I32 => {
+            ("insertelement", _) => {
+                (has_index && operands[1].ty == element).then_some((Form::Plain, vector, operands))
+            }
+            (_, Value::Constant(mask))
+                if operands[1].ty == vector && self.module.types.scalar(last.ty) == TypeId::I32 =>
+            {
                 let mask = self.mask(mask, 2 * length);
-                mask.map(|mask| (Form::Shuffle(mask), self.module.types.shaped_like(last.ty, element), operands))
+                mask.map(|mask| {
+                    (Form::Shuffle(mask), self.module.types.shaped_like(last.ty, element), operands)
+                })
             }
             _ => None,
         })
@@ -153,7 +186,10 @@ impl<'a> Parser<'a> {
         let length = self.module.types.vector_length(constants.type_of(mask))? as usize;
         let pick = |id: ConstantId| match constants.get(id) {
             Constant::Undef | Constant::Poison => Some(-1),
-            _ => constants.number(&self.module.types, id).filter(|pick| (0..limit.into()).contains(pick)).map(|pick| pick as i32),
+            _ => constants
+                .number(&self.module.types, id)
+                .filter(|pick| (0..limit.into()).contains(pick))
+                .map(|pick| pick as i32),
         };
         match constants.get(mask) {
             Constant::Aggregate(picks) => picks.iter().map(|id| pick(*id)).collect(),
@@ -162,14 +198,20 @@ impl<'a> Parser<'a> {
     }
 
     fn field_instruction(&mut self, opcode: &str) -> Result<Option<Parts<'a>>> {
-        let operands = if opcode == "extractvalue" { vec![self.operand()?] } else { self.operands::<2>()?.to_vec() };
+        let operands =
+            if opcode == "extractvalue" { vec![self.operand()?] } else { self.operands::<2>()?.to_vec() };
         let mut indices = Vec::new();
         while self.eat_inner_comma() {
             indices.push(self.number::<u32>()?);
         }
-        let field = indices.iter().try_fold(operands[0].ty, |ty, index| self.module.types.member(ty, (*index).into()));
-        let field = field.filter(|field| !indices.is_empty() && operands.get(1).is_none_or(|value| value.ty == *field));
-        Ok(field.map(|field| (Form::Field(indices), if operands.len() == 1 { field } else { operands[0].ty }, operands)))
+        let field = indices
+            .iter()
+            .try_fold(operands[0].ty, |ty, index| self.module.types.member(ty, (*index).into()));
+        let field = field
+            .filter(|field| !indices.is_empty() && operands.get(1).is_none_or(|value| value.ty == *field));
+        Ok(field.map(|field| {
+            (Form::Field(indices), if operands.len() == 1 { field } else { operands[0].ty }, operands)
+        }))
     }
 
     fn control_flow(&mut self, opcode: &str) -> Result<Parts<'a>> {
@@ -184,7 +226,11 @@ impl<'a> Parser<'a> {
                 Form::Plain
             }
             "br" => {
-                operands = if self.token == Token::Word("label") { vec![self.label()?] } else { self.operands::<3>()?.to_vec() };
+                operands = if self.token == Token::Word("label") {
+                    vec![self.label()?]
+                } else {
+                    self.operands::<3>()?.to_vec()
+                };
                 Form::Plain
             }
             "switch" => {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{Parser, Result};
 use crate::ir::vocabulary::Intrinsic;
 use crate::ir::{
-    Attachment, Attribute, AttributeSet, Call, Constant, Form, Function, Global, Instruction, Metadata, Operand, TypeId, Value, attributes,
+    Attachment, Attribute, AttributeSet, Call, Constant, Form, Function, Global, Instruction, Metadata,
+    Operand, Type, TypeId, Value, attributes,
 };
 
 /// Former names, by how they start.
@@ -35,8 +36,6 @@ fn identify(name: &str) -> Option<&'static Intrinsic> {
 }
 
 impl<'a> Parser<'a> {
-    
-
     pub(super) fn resolve_intrinsic(
         &mut self,
         call: &mut Call<'a>,
@@ -44,8 +43,11 @@ impl<'a> Parser<'a> {
         arguments: &mut Vec<Operand>,
         span: Range<usize>,
     ) -> Result<()> {
-        let Some(name) = self.module.global(call.callee.value).map(|global| &global.name) else { return Ok(()) };
-        let is_splice = ["llvm.vector.splice", "llvm.experimental.vector.splice"].iter().any(|old| name.starts_with(old));
+        let Some(name) = self.module.global(call.callee.value).map(|global| &global.name) else {
+            return Ok(());
+        };
+        let is_splice =
+            ["llvm.vector.splice", "llvm.experimental.vector.splice"].iter().any(|old| name.starts_with(old));
         if name == "llvm.thread.pointer" {
             call.tail = "";
         }
@@ -73,7 +75,12 @@ impl<'a> Parser<'a> {
                 field @ ..-1 => types.member(result, (-2 - field) as u64),
                 argument => arguments.get(argument as usize).map(|argument| argument.ty),
             };
-            let ty = ty.ok_or_else(|| self.error_since(span.start, format_args!("this is not how llvm.{} is called", intrinsic.name())))?;
+            let ty = ty.ok_or_else(|| {
+                self.error_since(
+                    span.start,
+                    format_args!("this is not how llvm.{} is called", intrinsic.name()),
+                )
+            })?;
             name.extend([".", &types.mangled(ty)]);
         }
         let globals = &mut self.module.globals;
@@ -81,7 +88,8 @@ impl<'a> Parser<'a> {
             globals.push(Global { name: name.clone(), ..Global::default() });
             globals.len() - 1
         });
-        call.callee.value = Value::Constant(self.module.constants.intern(call.callee.ty, Constant::Global(global)));
+        call.callee.value =
+            Value::Constant(self.module.constants.intern(call.callee.ty, Constant::Global(global)));
         Ok(())
     }
 
@@ -117,7 +125,8 @@ impl<'a> Parser<'a> {
         }
         if align == 0 && matches!(name, "masked.gather" | "masked.scatter") {
             let data = self.module.types.scalar(arguments[if name == "masked.gather" { 2 } else { 0 }].ty);
-            align = self.module.layout.extent(&self.module.types, data).map_or(0, |extent| extent.align.into());
+            align =
+                self.module.layout.extent(&self.module.types, data).map_or(0, |extent| extent.align.into());
         }
         for pointer in aligned.iter().filter(|_| align > 0) {
             call.argument_attributes[*pointer].push(Attribute::new(format!("align {align}")));
@@ -132,7 +141,11 @@ impl<'a> Parser<'a> {
         let name = self.module.global(call.callee.value)?.name.strip_prefix("llvm.dbg.")?;
         let argument = |operand: &Operand| self.module.metadata_in(operand).cloned();
         let location = instruction.attachments.iter().filter(|it| it.kind == Attachment::DEBUG_LOCATION);
-        let operands = instruction.operands.iter().filter_map(argument).chain(location.map(|it| Metadata::Node(it.node)));
+        let operands = instruction
+            .operands
+            .iter()
+            .filter_map(argument)
+            .chain(location.map(|it| Metadata::Node(it.node)));
         matches!(name, "value" | "declare" | "assign" | "label" | "addr").then(|| operands.collect())
     }
 
@@ -141,8 +154,13 @@ impl<'a> Parser<'a> {
         let declared: FxHashSet<_> = self.module.functions.iter().map(|function| function.global).collect();
         for (id, global) in self.module.globals.iter_mut().enumerate() {
             global.intrinsic = identify(&global.name).map(Intrinsic::name);
-            let is_known = global.intrinsic.is_some() || global.name.starts_with("llvm.x86.") || global.name.contains("vector.splice");
-            if is_known && !declared.contains(&id) && self.globals.define(global.name.clone(), |_| id).is_some() {
+            let is_known = global.intrinsic.is_some()
+                || global.name.starts_with("llvm.x86.")
+                || global.name.contains("vector.splice");
+            if is_known
+                && !declared.contains(&id)
+                && self.globals.define(global.name.clone(), |_| id).is_some()
+            {
                 self.module.functions.push(Function { global: id, ..Function::default() });
             }
         }
@@ -154,5 +172,11 @@ impl<'a> Parser<'a> {
                 function.attributes = AttributeSet { all, groups: Vec::new() };
             }
         }
+        // Upgrading a marker that has a size leaves a declaration behind, which takes a number for its attributes.
+        let has_size = |signature| matches!(self.module.types.get(signature), Type::Function { parameters, .. } if parameters.len() == 2);
+        let older = globals.iter().position(|global| {
+            global.name.starts_with("llvm.lifetime.") && global.signature.is_some_and(has_size)
+        });
+        self.module.functions.extend(older.map(|global| Function { global, ..Function::default() }));
     }
 }

@@ -29,11 +29,16 @@ impl<'a> Parser<'a> {
         self.expect_word("align")?;
         let start = self.span.start;
         let bytes: u64 = self.number()?;
-        if bytes.is_power_of_two() { Ok(bytes) } else { Err(self.error_since(start, "alignment is not a power of two")) }
+        if bytes.is_power_of_two() {
+            Ok(bytes)
+        } else {
+            Err(self.error_since(start, "alignment is not a power of two"))
+        }
     }
 
     pub(super) fn access(&mut self, opcode: &str) -> Result<Option<Parts<'a>>> {
-        let operation = if opcode == "atomicrmw" { self.eat_word_if(|_| true).unwrap_or_default() } else { "" };
+        let operation =
+            if opcode == "atomicrmw" { self.eat_word_if(|_| true).unwrap_or_default() } else { "" };
         let (accessed, operands) = match opcode {
             "fence" => (TypeId::VOID, Vec::new()),
             "load" => {
@@ -56,18 +61,24 @@ impl<'a> Parser<'a> {
         let align = if self.eat_inner_comma() { Some(self.alignment()?) } else { default_align };
         let ty = match opcode {
             "store" => TypeId::VOID,
-            "cmpxchg" => self.module.types.intern(Type::Struct { fields: vec![accessed, TypeId::BOOL], packed: false }),
+            "cmpxchg" => {
+                self.module.types.intern(Type::Struct { fields: vec![accessed, TypeId::BOOL], packed: false })
+            }
             _ => accessed,
         };
-        let has_address = matches!(self.module.types.get(operands[usize::from(opcode == "store")].ty), Type::Pointer(_));
-        Ok(align.filter(|_| has_address).map(|align| (Form::Access { operation, ordering, align }, ty, operands)))
+        let has_address =
+            matches!(self.module.types.get(operands[usize::from(opcode == "store")].ty), Type::Pointer(_));
+        Ok(align
+            .filter(|_| has_address)
+            .map(|align| (Form::Access { operation, ordering, align }, ty, operands)))
     }
 
     /// The scope and the orderings of an atomic access as they print, each after a space.
     fn ordering(&mut self) -> Result<String> {
         let mut text = String::new();
         if self.eat_word("syncscope") {
-            text = format!(" syncscope({})", self.parenthesized(Self::quoted)?).replace(" syncscope(\"\")", "");
+            text =
+                format!(" syncscope({})", self.parenthesized(Self::quoted)?).replace(" syncscope(\"\")", "");
         }
         while let Some(word) = self.eat_any(ORDERINGS) {
             text.extend([" ", word]);
@@ -88,12 +99,17 @@ impl<'a> Parser<'a> {
             Type::Struct { .. } => types.member(ty, self.module.number(*index)?.try_into().ok()?),
             _ => types.member(ty, 0),
         });
-        let are_integers = operands[1..].iter().all(|index| matches!(self.element_type(index.ty), Type::Int(_)));
+        let are_integers =
+            operands[1..].iter().all(|index| matches!(self.element_type(index.ty), Type::Int(_)));
         if reached.is_none() || !are_integers || types.address_space(operands[0].ty).is_none() {
             return Ok(None);
         }
         let pointer = types.scalar(operands[0].ty);
         let shape = operands.iter().map(|operand| operand.ty).find(|ty| types.vector_length(*ty).is_some());
-        Ok(Some((Form::Address(source), self.module.types.shaped_like(shape.unwrap_or(pointer), pointer), operands)))
+        Ok(Some((
+            Form::Address(source),
+            self.module.types.shaped_like(shape.unwrap_or(pointer), pointer),
+            operands,
+        )))
     }
 }

@@ -31,7 +31,9 @@ impl<'a> Parser<'a> {
                 parser.advance();
                 Ok(Metadata::Text(format!("!{}", parser.quoted()?)))
             }
-            Token::Punctuation(b'!') | Token::Metadata(_) | Token::Word("distinct") => parser.node().map(Metadata::Node),
+            Token::Punctuation(b'!') | Token::Metadata(_) | Token::Word("distinct") => {
+                parser.node().map(Metadata::Node)
+            }
             Token::Word("null") => Ok(parser.taking(Metadata::Text("null".into()))),
             _ => parser.operand().map(Metadata::Value),
         })
@@ -41,7 +43,9 @@ impl<'a> Parser<'a> {
         if let Token::Metadata(name) = self.token
             && is_number(name)
         {
-            let id = self.nodes.refer(name.into(), self.span.clone(), |_| self.module.metadata.add(Node::default()));
+            let id = self
+                .nodes
+                .refer(name.into(), self.span.clone(), |_| self.module.metadata.add(Node::default()));
             return Ok(self.taking(id));
         }
         let node = self.node_body()?;
@@ -57,9 +61,11 @@ impl<'a> Parser<'a> {
                 self.expect(b'(')?;
                 Node { kind, distinct, fields: self.list(b')', Self::field)? }
             }
-            _ if self.eat(b'!') && self.eat(b'{') => {
-                Node { kind: "", distinct, fields: self.list(b'}', |parser| Ok((&b""[..], parser.metadata()?)))? }
-            }
+            _ if self.eat(b'!') && self.eat(b'{') => Node {
+                kind: "",
+                distinct,
+                fields: self.list(b'}', |parser| Ok((&b""[..], parser.metadata()?)))?,
+            },
             _ => return Err(self.expected("a metadata node")),
         };
         node.sort_fields();
@@ -80,7 +86,10 @@ impl<'a> Parser<'a> {
         while is_plain(self.token) || self.at(b'|') {
             self.advance();
         }
-        Ok((label, Metadata::Text(String::from_utf8_lossy(&self.source.text[start..self.previous_end]).into_owned())))
+        Ok((
+            label,
+            Metadata::Text(String::from_utf8_lossy(&self.source.text[start..self.previous_end]).into_owned()),
+        ))
     }
 
     /// Adds `!kind !node`, if that is what follows, and keeps the list in the order that it prints in.
@@ -120,16 +129,20 @@ impl<'a> Parser<'a> {
         for tag in instructions.flat_map(|it| &mut it.attachments).filter(|it| it.kind == tbaa) {
             if !matches!(graph.nodes[tag.node].fields[..], [(_, Metadata::Node(_)), _, _, ..]) {
                 let fields = [Metadata::Node(tag.node), Metadata::Node(tag.node), zero.clone()];
-                tag.node = graph.add(Node { fields: fields.map(|field| (&b""[..], field)).into(), ..Node::default() });
+                tag.node = graph
+                    .add(Node { fields: fields.map(|field| (&b""[..], field)).into(), ..Node::default() });
             }
         }
     }
 
     fn debug_info_version(&self) -> Option<i128> {
         let graph = &self.module.metadata;
-        let mut flags = graph.named.iter().filter(|(name, _)| *name == "llvm.module.flags").flat_map(|(_, nodes)| nodes);
+        let mut flags =
+            graph.named.iter().filter(|(name, _)| *name == "llvm.module.flags").flat_map(|(_, nodes)| nodes);
         flags.find_map(|flag| match &graph.nodes[*flag].fields[..] {
-            [_, (_, Metadata::Text(name)), (_, Metadata::Value(version))] if name == "!\"Debug Info Version\"" => {
+            [_, (_, Metadata::Text(name)), (_, Metadata::Value(version))]
+                if name == "!\"Debug Info Version\"" =>
+            {
                 self.module.number(*version)
             }
             _ => None,
@@ -138,7 +151,9 @@ impl<'a> Parser<'a> {
 
     fn strip_debug_info(&mut self) {
         let assignment = self.module.metadata.kind("DIAssignID");
-        let strip = |all: &mut Vec<Attachment>| all.retain(|it| ![Attachment::DEBUG_LOCATION, assignment].contains(&it.kind));
+        let strip = |all: &mut Vec<Attachment>| {
+            all.retain(|it| ![Attachment::DEBUG_LOCATION, assignment].contains(&it.kind))
+        };
         self.module.metadata.named.retain(|(name, _)| !name.starts_with("llvm.dbg.") && *name != "llvm.gcov");
         strip(&mut self.module.metadata.of_variables);
         for function in &mut self.module.functions {

@@ -27,10 +27,24 @@ type Result<T> = std::result::Result<T, Error>;
 /// How deep types, constants and metadata may nest. It keeps the stack small.
 const MOST_NESTING: u32 = 200;
 
-/// Reads IR. `triple` takes the place of the file's own.
-pub(crate) fn parse<'a>(source: &'a Source, triple: Option<&str>, cancel: &'a Cancel) -> Result<Module<'a>> {
+/// Where a module's target triple comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Triple<'a> {
+    /// The file.
+    Own,
+    /// The file, or else this.
+    OwnOr(&'a str),
+    /// This, whatever the file says.
+    Instead(&'a str),
+}
+
+/// Reads IR.
+pub(crate) fn parse<'a>(source: &'a Source, triple: Triple<'_>, cancel: &'a Cancel) -> Result<Module<'a>> {
     if [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"].iter().any(|magic| source.text.starts_with(*magic)) {
-        return Err(Error::new(format!("'{}' is bitcode; turn it into text with llvm-dis first", source.name)));
+        return Err(Error::new(format!(
+            "'{}' is bitcode; turn it into text with llvm-dis first",
+            source.name
+        )));
     }
     if [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| source.text.starts_with(*mark)) {
         return Err(Error::new(format!("'{}' is UTF-16; save it as UTF-8", source.name)));
@@ -38,7 +52,7 @@ pub(crate) fn parse<'a>(source: &'a Source, triple: Option<&str>, cancel: &'a Ca
     let mut lexer = Lexer::new(&source.text);
     let (token, span) = lexer.next();
     let module = Module {
-        triple: triple.map(|triple| (triple.to_owned(), None)),
+        triple: None,
         layout: Layout::default(),
         types: Types::new(),
         constants: Default::default(),
@@ -64,7 +78,7 @@ pub(crate) fn parse<'a>(source: &'a Source, triple: Option<&str>, cancel: &'a Ca
         nodes: Scope::default(),
         attribute_groups: FxHashMap::default(),
     };
-    parser.whole_module()?;
+    parser.whole_module(triple)?;
     Ok(parser.module)
 }
 
@@ -109,7 +123,8 @@ impl<'a, T: Copy> Scope<'a, T> {
     }
 
     fn check_defined(&self, source: &Source, what: &str) -> Result<()> {
-        let undefined = self.0.values().filter_map(|(_, first_use)| first_use.clone()).min_by_key(|span| span.start);
+        let undefined =
+            self.0.values().filter_map(|(_, first_use)| first_use.clone()).min_by_key(|span| span.start);
         undefined.map_or(Ok(()), |span| {
             let name = String::from_utf8_lossy(&source.text[span.clone()]);
             Err(source.error(span, format_args!("use of undefined {what} '{name}'")))

@@ -14,10 +14,13 @@ impl Parser<'_> {
                 Ok(number) => Some(constants.int(ty, bits, number)),
                 Err(_) => big_integer(text).map(|number| constants.big(ty, bits, number)),
             },
-            Type::Float(format) => float(format, text).map(|digits| constants.intern(ty, Constant::Float(digits))),
+            Type::Float(format) => {
+                float(format, text).map(|digits| constants.intern(ty, Constant::Float(digits)))
+            }
             _ => None,
         };
-        let constant = constant.ok_or_else(|| self.error_here(format_args!("this is no value of type '{}'", self.text(ty))))?;
+        let constant = constant
+            .ok_or_else(|| self.error_here(format_args!("this is no value of type '{}'", self.text(ty))))?;
         Ok(self.taking(constant))
     }
 }
@@ -67,5 +70,6 @@ fn narrow(double: u64, exponent_bits: u32, fraction_bits: u32) -> Option<u64> {
         _ => return None,
     };
     let sign = double >> 63 << (exponent_bits + fraction_bits);
-    (fraction >> dropped << dropped == fraction).then_some(sign | (exponent as u64) << fraction_bits | fraction >> dropped)
+    (fraction >> dropped << dropped == fraction)
+        .then_some(sign | (exponent as u64) << fraction_bits | fraction >> dropped)
 }

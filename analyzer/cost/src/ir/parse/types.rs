@@ -25,7 +25,9 @@ impl Parser<'_> {
                     self.module.types.intern(Type::Pointer(space))
                 }
                 Token::Punctuation(b'(') => self.nested(|parser| parser.function_type(ty))?,
-                _ if self.text(ty).len() > LONGEST_SPELLING => return Err(self.error_since(start, "this type is too large")),
+                _ if self.text(ty).len() > LONGEST_SPELLING => {
+                    return Err(self.error_since(start, "this type is too large"));
+                }
                 _ => return Ok(ty),
             };
         }
@@ -80,8 +82,12 @@ impl Parser<'_> {
                 Type::Opaque(format!("target{}", self.respelt_parentheses()?))
             }
             _ => match (bits, FLOATS.iter().find(|(name, _)| *name == word)) {
-                (Some(bits), _) if (1..=MOST_BITS.into()).contains(&bits) => self.taking(Type::Int(bits as u32)),
-                (Some(_), _) => return Err(self.error_here(format_args!("an integer has 1 to {MOST_BITS} bits"))),
+                (Some(bits), _) if (1..=MOST_BITS.into()).contains(&bits) => {
+                    self.taking(Type::Int(bits as u32))
+                }
+                (Some(_), _) => {
+                    return Err(self.error_here(format_args!("an integer has 1 to {MOST_BITS} bits")));
+                }
                 (_, Some((_, float))) => self.taking(Type::Float(*float)),
                 _ => return Err(self.expected("a type")),
             },
@@ -109,14 +115,17 @@ impl Parser<'_> {
         let start = self.span.start;
         let element = self.ty()?;
         if !matches!(self.module.types.get(element), Type::Int(_) | Type::Float(_) | Type::Pointer(_)) {
-            return Err(self.error_since(start, "a vector holds integers, floating-point numbers or pointers"));
+            return Err(
+                self.error_since(start, "a vector holds integers, floating-point numbers or pointers")
+            );
         }
         Ok(Type::Vector { length, element, scalable })
     }
 
     fn function_type(&mut self, result: TypeId) -> Result<TypeId> {
         self.expect(b'(')?;
-        let listed = self.list(b')', |parser| if parser.eat_word("...") { Ok(None) } else { parser.ty().map(Some) })?;
+        let listed =
+            self.list(b')', |parser| if parser.eat_word("...") { Ok(None) } else { parser.ty().map(Some) })?;
         let variadic = listed.contains(&None);
         let parameters = listed.into_iter().flatten().collect();
         let ty = self.module.types.intern(Type::Function { result, parameters, variadic });
@@ -147,7 +156,9 @@ impl Parser<'_> {
         let named = alias.unwrap_or_else(|| self.module.types.intern(Type::Named(name.clone())));
         match self.named_types.define(name.into(), |_| named) {
             None => return Err(self.source.error(span, "redefinition of type")),
-            Some(used) if used != named => return Err(self.source.error(span, "only a structure can be used before its definition")),
+            Some(used) if used != named => {
+                return Err(self.source.error(span, "only a structure can be used before its definition"));
+            }
             Some(_) => {}
         }
         if let Some(body) = body.filter(|_| is_structure) {

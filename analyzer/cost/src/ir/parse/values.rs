@@ -4,8 +4,7 @@ use super::{Parser, Result};
 use crate::ir::lexer::{Token, canonical_name, quote, unquote};
 use crate::ir::{Constant, ConstantId, Global, Local, Operand, Type, TypeId, Value};
 
-pub(super) const CASTS: &str =
-    "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast";
+pub(super) const CASTS: &str = "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast";
 
 impl<'a> Parser<'a> {
     /// A type and a value.
@@ -45,7 +44,8 @@ impl<'a> Parser<'a> {
         if local.ty != ty {
             let (name, known) = (String::from_utf8_lossy(name), local.ty);
             let (known, wanted) = (self.text(known), self.text(ty));
-            return Err(self.error_here(format_args!("'%{name}' defined with type '{known}' but expected '{wanted}'")));
+            return Err(self
+                .error_here(format_args!("'%{name}' defined with type '{known}' but expected '{wanted}'")));
         }
         Ok(self.taking(id))
     }
@@ -70,7 +70,9 @@ impl<'a> Parser<'a> {
             Token::Number(text) => return self.literal(ty, text),
             Token::Word("undef") => self.taking(Constant::Undef),
             Token::Word("poison") => self.taking(Constant::Poison),
-            Token::Word(word @ ("true" | "false")) if ty == TypeId::BOOL => self.taking(Constant::Int(-i128::from(word == "true"))),
+            Token::Word(word @ ("true" | "false")) if ty == TypeId::BOOL => {
+                self.taking(Constant::Int(-i128::from(word == "true")))
+            }
             Token::Word("null") if is_pointer => self.taking(Constant::Zero),
             Token::Word("none") if ty == TypeId::TOKEN => self.taking(Constant::Zero),
             Token::Word("zeroinitializer") => {
@@ -104,9 +106,13 @@ impl<'a> Parser<'a> {
             self.expect(b'>')?;
         }
         let (types, constants) = (&self.module.types, &mut self.module.constants);
-        let fits = |(at, member): (usize, &ConstantId)| types.member(ty, at as u64) == Some(constants.type_of(*member));
+        let fits = |(at, member): (usize, &ConstantId)| {
+            types.member(ty, at as u64) == Some(constants.type_of(*member))
+        };
         if members.len() as u64 != count || !members.iter().enumerate().all(fits) {
-            return Err(self.error_since(start, format_args!("the elements do not make a '{}'", self.text(ty))));
+            return Err(
+                self.error_since(start, format_args!("the elements do not make a '{}'", self.text(ty)))
+            );
         }
         Ok(constants.aggregate(types, ty, members))
     }
@@ -117,7 +123,9 @@ impl<'a> Parser<'a> {
             "splat" => {
                 self.advance();
                 let element = self.parenthesized(Self::typed_constant)?;
-                if self.module.types.vector_length(ty).and(self.module.types.member(ty, 0)) != Some(self.module.constants.type_of(element)) {
+                if self.module.types.vector_length(ty).and(self.module.types.member(ty, 0))
+                    != Some(self.module.constants.type_of(element))
+                {
                     return Err(self.error_since(start, format_args!("this splat is no '{}'", self.text(ty))));
                 }
                 return Ok(self.module.constants.splat(ty, element));
@@ -126,7 +134,11 @@ impl<'a> Parser<'a> {
                 let Token::String(text) = self.peek() else { return Err(self.no_value(ty)) };
                 let bytes = unquote(text);
                 self.advance();
-                self.taking(if bytes.iter().all(|byte| *byte == 0) { "zeroinitializer".into() } else { format!("c{}", quote(&bytes)) })
+                self.taking(if bytes.iter().all(|byte| *byte == 0) {
+                    "zeroinitializer".into()
+                } else {
+                    format!("c{}", quote(&bytes))
+                })
             }
             "asm" => self.inline_assembly()?,
             "blockaddress" | "ptrauth" => {
@@ -157,14 +169,22 @@ impl<'a> Parser<'a> {
     fn expression(&mut self, ty: TypeId, opcode: &str) -> Result<ConstantId> {
         let start = self.span.start;
         let is_cast = self.eat_any("trunc ptrtoint ptrtoaddr inttoptr bitcast addrspacecast").is_some();
-        if !is_cast && self.eat_any("getelementptr add sub xor extractelement insertelement shufflevector").is_none() {
+        if !is_cast
+            && self.eat_any("getelementptr add sub xor extractelement insertelement shufflevector").is_none()
+        {
             return Err(match self.peek() {
-                Token::Punctuation(b'(') => self.error_here(format_args!("LLVM 22 has no '{opcode}' constant expression")),
+                Token::Punctuation(b'(') => {
+                    self.error_here(format_args!("LLVM 22 has no '{opcode}' constant expression"))
+                }
                 _ => self.no_value(ty),
             });
         }
         let flags = self.flags();
-        let range = if self.eat_word("inrange") { format!(" inrange{}", self.respelt_parentheses()?) } else { String::new() };
+        let range = if self.eat_word("inrange") {
+            format!(" inrange{}", self.respelt_parentheses()?)
+        } else {
+            String::new()
+        };
         self.expect(b'(')?;
         let mut source = None;
         if opcode == "getelementptr" {
@@ -191,15 +211,16 @@ impl<'a> Parser<'a> {
             return Err(self.error_since(start, format_args!("'{opcode}' takes {wanted} operands")));
         }
         let constants = &mut self.module.constants;
-        let folded = range.is_empty().then(|| constants.fold(&self.module.types, opcode, ty, &operands)).flatten();
+        let folded =
+            range.is_empty().then(|| constants.fold(&self.module.types, opcode, ty, &operands)).flatten();
         let opcode = opcode.to_owned();
-        Ok(folded.unwrap_or_else(|| constants.intern(ty, Constant::Expression { opcode, flags, range, source, operands })))
+        Ok(folded.unwrap_or_else(|| {
+            constants.intern(ty, Constant::Expression { opcode, flags, range, source, operands })
+        }))
     }
 
     /// An operand that the parser makes up.
     pub(super) fn int_operand(&mut self, ty: TypeId, number: i128) -> Operand {
         Operand { ty, value: Value::Constant(self.module.constants.intern(ty, Constant::Int(number))) }
     }
-
-    
 }

@@ -38,7 +38,10 @@ struct Line<'a, 'o> {
 }
 
 impl<'a> Printer<'a> {
-    pub(crate) fn new(module: &'a Module<'a>, added_attributes: &'a dyn Fn(&Function<'_>) -> Vec<Attribute>) -> Self {
+    pub(crate) fn new(
+        module: &'a Module<'a>,
+        added_attributes: &'a dyn Fn(&Function<'_>) -> Vec<Attribute>,
+    ) -> Self {
         Self { module, added_attributes, shared_numbers: OnceCell::new(), all_numbers: OnceCell::new() }
     }
 
@@ -83,21 +86,32 @@ impl Line<'_, '_> {
     /// LLVM follows a `gc.relocate` with the two pointers that its indices pick from the statepoint.
     fn relocated_pointers(&self) -> Option<[Operand; 2]> {
         let function = self.within.function;
-        let (Form::Call(call), [token, base, derived]) = (&self.instruction.form, &self.instruction.operands[..]) else {
+        let (Form::Call(call), [token, base, derived]) =
+            (&self.instruction.form, &self.instruction.operands[..])
+        else {
             return None;
         };
-        self.module.global(call.callee.value).filter(|callee| callee.intrinsic == Some("experimental.gc.relocate"))?;
-        let index_of = |value| if let Value::Local(local) = value { function.locals[local as usize].instruction } else { None };
+        self.module
+            .global(call.callee.value)
+            .filter(|callee| callee.intrinsic == Some("experimental.gc.relocate"))?;
+        let index_of = |value| {
+            if let Value::Local(local) = value { function.locals[local as usize].instruction } else { None }
+        };
         let mut statepoint = function.definition(token.value)?;
         if let Form::LandingPad { .. } = statepoint.form {
             let unwinds_to = |invoke: &&Instruction<'_>| match &invoke.form {
-                Form::Call(call) => index_of(call.successors.get(1)?.value).filter(|start| Some(*start) <= index_of(token.value)),
+                Form::Call(call) => index_of(call.successors.get(1)?.value)
+                    .filter(|start| Some(*start) <= index_of(token.value)),
                 _ => None,
             };
             statepoint = function.instructions.iter().max_by_key(unwinds_to)?;
         }
         let Form::Call(call) = &statepoint.form else { return None };
-        let live = call.bundles.iter().find(|(tag, _)| tag == "\"gc-live\"").map_or(&statepoint.operands, |(_, live)| live);
+        let live = call
+            .bundles
+            .iter()
+            .find(|(tag, _)| tag == "\"gc-live\"")
+            .map_or(&statepoint.operands, |(_, live)| live);
         let pick = |index: &Operand| live.get(self.module.number(*index)? as usize).copied();
         Some([pick(base)?, pick(derived)?])
     }
@@ -234,12 +248,16 @@ impl Line<'_, '_> {
         self.ty(" ", if is_variadic(call.signature) { call.signature } else { self.instruction.ty });
         self.values(" ", &[call.callee]);
         self.push("(");
-        for (at, (argument, attributes)) in self.instruction.operands.iter().zip(&call.argument_attributes).enumerate() {
+        for (at, (argument, attributes)) in
+            self.instruction.operands.iter().zip(&call.argument_attributes).enumerate()
+        {
             self.ty(if at == 0 { "" } else { ", " }, argument.ty);
             self.attributes(attributes);
             self.values(" ", &[*argument]);
         }
-        if call.tail == "musttail" && self.module.globals[self.within.function.global].signature.is_some_and(is_variadic) {
+        if call.tail == "musttail"
+            && self.module.globals[self.within.function.global].signature.is_some_and(is_variadic)
+        {
             self.push(if self.instruction.operands.is_empty() { "..." } else { ", ..." });
         }
         self.push(")");
@@ -255,7 +273,11 @@ impl Line<'_, '_> {
         if let Some((first, others)) = call.successors.split_first() {
             self.push(CONTINUATION);
             self.operands("to ", &[*first]);
-            if self.instruction.opcode == "invoke" { self.operands(" unwind ", others) } else { self.bracketed(" [", others) }
+            if self.instruction.opcode == "invoke" {
+                self.operands(" unwind ", others)
+            } else {
+                self.bracketed(" [", others)
+            }
         }
     }
 

@@ -20,7 +20,8 @@ impl Numbering {
     fn add_node(&mut self, module: &Module<'_>, base: &Self, root: usize) {
         let (graph, mut pending) = (&module.metadata, vec![root]);
         while let Some(id) = pending.pop().map(|id| graph.originals[id]) {
-            if !graph.nodes[id].is_inline() && !base.nodes.contains_key(&id) && !self.nodes.contains_key(&id) {
+            if !graph.nodes[id].is_inline() && !base.nodes.contains_key(&id) && !self.nodes.contains_key(&id)
+            {
                 self.nodes.insert(id, base.nodes.len() + self.nodes.len());
                 pending.extend(graph.nodes[id].fields.iter().rev().filter_map(|(_, field)| as_node(field)));
             }
@@ -30,7 +31,12 @@ impl Numbering {
     fn add_nodes_of(&mut self, module: &Module<'_>, base: &Self, function: &Function<'_>) {
         let of_instructions = function.instructions.iter().flat_map(|instruction| {
             let attached = instruction.attachments.iter().map(|attachment| attachment.node);
-            instruction.records.iter().filter_map(as_node).chain(node_arguments(module, instruction)).chain(attached)
+            instruction
+                .records
+                .iter()
+                .filter_map(as_node)
+                .chain(node_arguments(module, instruction))
+                .chain(attached)
         });
         for node in function.attachments.iter().map(|attachment| attachment.node).chain(of_instructions) {
             self.add_node(module, base, node);
@@ -48,7 +54,8 @@ impl Numbering {
 impl Printer<'_> {
     fn shared_numbers(&self) -> &Numbering {
         self.shared_numbers.get_or_init(|| {
-            let (mut numbers, none, graph) = (Numbering::default(), Numbering::default(), &self.module.metadata);
+            let (mut numbers, none, graph) =
+                (Numbering::default(), Numbering::default(), &self.module.metadata);
             let named = graph.named.iter().flat_map(|(_, nodes)| nodes.iter().copied());
             for node in graph.of_variables.iter().map(|attachment| attachment.node).chain(named) {
                 numbers.add_node(self.module, &none, node);
@@ -90,7 +97,11 @@ impl FunctionPrinter<'_> {
     pub(super) fn node_number(&self, node: usize, user: &Instruction<'_>) -> usize {
         let module = self.printer.module;
         // For a call that takes a node, LLVM numbers the metadata of every function.
-        let own = if node_arguments(module, user).next().is_some() { self.printer.all_numbers() } else { self.numbers() };
+        let own = if node_arguments(module, user).next().is_some() {
+            self.printer.all_numbers()
+        } else {
+            self.numbers()
+        };
         let node = module.metadata.originals[node];
         self.printer.shared_numbers().nodes.get(&node).or(own.nodes.get(&node)).copied().unwrap_or_default()
     }

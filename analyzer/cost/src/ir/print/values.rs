@@ -23,7 +23,9 @@ impl Line<'_, '_> {
         let (types, constants) = (&self.module.types, &self.module.constants);
         let ty = constants.type_of(id);
         match constants.get(id) {
-            Constant::Int(number) if ty == TypeId::BOOL => self.push(if *number == 0 { "false" } else { "true" }),
+            Constant::Int(number) if ty == TypeId::BOOL => {
+                self.push(if *number == 0 { "false" } else { "true" })
+            }
             Constant::Int(number) => match i64::try_from(*number) {
                 Ok(small) => self.push(itoa::Buffer::new().format(small)),
                 Err(_) => self.write(format_args!("{number}")),
@@ -37,7 +39,9 @@ impl Line<'_, '_> {
             Constant::Poison => self.push("poison"),
             Constant::Global(global) => self.out.extend(["@", &self.module.globals[*global].name]),
             Constant::Splat(element) => match constants.get(*element) {
-                Constant::Int(_) | Constant::Big(_) | Constant::Float(_) => self.members("splat (", &[*element], ")"),
+                Constant::Int(_) | Constant::Big(_) | Constant::Float(_) => {
+                    self.members("splat (", &[*element], ")")
+                }
                 _ => self.members("<", &vec![*element; types.vector_length(ty).unwrap_or(1) as usize], ">"),
             },
             Constant::Aggregate(members) => self.aggregate(ty, members),
@@ -67,7 +71,9 @@ impl Line<'_, '_> {
             Type::Struct { packed: true, .. } => self.members("<{ ", members, " }>"),
             Type::Struct { .. } => self.members("{ ", members, " }"),
             _ => match members.iter().map(byte).collect::<Option<Vec<_>>>() {
-                Some(bytes) if types.text(constants.type_of(members[0])) == "i8" => self.out.extend(["c", &quote(&bytes)]),
+                Some(bytes) if types.text(constants.type_of(members[0])) == "i8" => {
+                    self.out.extend(["c", &quote(&bytes)])
+                }
                 _ => self.members("[", members, "]"),
             },
         }
@@ -118,7 +124,12 @@ impl Line<'_, '_> {
         }
         self.out.extend(["!", node.kind, "("]);
         // Such a node holds no other, so leaving those out also rules out a cycle.
-        for (at, (_, field)) in node.fields.iter().filter(|(_, field)| !matches!(field, Metadata::Node(_) | Metadata::Value(_))).enumerate() {
+        for (at, (_, field)) in node
+            .fields
+            .iter()
+            .filter(|(_, field)| !matches!(field, Metadata::Node(_) | Metadata::Value(_)))
+            .enumerate()
+        {
             self.push(if at == 0 { "" } else { ", " });
             self.metadata(field);
         }

@@ -1,6 +1,7 @@
 //! The CPUs and their features.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::BitOr;
 
 use backlit_tool::did_you_mean;
@@ -30,7 +31,7 @@ impl Name {
     }
 }
 
-/// A set of features, by their places in the [`Catalog`].
+/// A set of features, by their places in the [`Processors`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Features(pub [u64; 4]);
 
@@ -91,14 +92,14 @@ pub struct Cpu {
 
 /// Every feature and every CPU, each in the order of their names.
 #[derive(Clone, Debug)]
-pub struct Catalog {
+pub struct Processors {
     /// The features.
     pub features: Cow<'static, [Feature]>,
     /// The CPUs.
     pub cpus: Cow<'static, [Cpu]>,
 }
 
-impl Catalog {
+impl Processors {
     /// Reads `cpus.toml`.
     pub fn read(text: &str) -> Result<Self, Mistake> {
         let document = Document::parse(text)?;
@@ -109,27 +110,29 @@ impl Catalog {
         };
         let listed = sorted("features")?;
         let features = listed.iter().enumerate();
-        let features = features.map(|(at, it)| Feature { name: Name::new(it.name), closure: Features::only(at) });
-        let mut catalog = Self { features: features.collect(), cpus: Cow::default() };
-        let union = |catalog: &Self, list: Value<'_>| {
+        let features =
+            features.map(|(at, it)| Feature { name: Name::new(it.name), closure: Features::only(at) });
+        let mut processors = Self { features: features.collect(), cpus: Cow::default() };
+        let union = |processors: &Self, list: Value<'_>| {
             list.items()?.iter().try_fold(Features::default(), |all, item| {
-                let index = catalog.feature(item.string()?).map_err(|cause| item.mistake(cause))?;
-                Ok::<_, Mistake>(all | catalog.features[index].closure)
+                let index = processors.feature(item.string()?).map_err(|cause| item.mistake(cause))?;
+                Ok::<_, Mistake>(all | processors.features[index].closure)
             })
         };
         let mut grown = true;
         while std::mem::take(&mut grown) {
             for (index, feature) in listed.iter().enumerate() {
-                let closure = Features::only(index) | union(&catalog, feature.clone())?;
-                grown |= std::mem::replace(&mut catalog.features.to_mut()[index].closure, closure) != closure;
+                let closure = Features::only(index) | union(&processors, feature.clone())?;
+                grown |=
+                    std::mem::replace(&mut processors.features.to_mut()[index].closure, closure) != closure;
             }
         }
         for cpu in sorted("cpus")? {
             let (features, tuning) = (cpu.member("features")?, cpu.member("tuning")?);
-            let (features, tuning) = (union(&catalog, features)?, union(&catalog, tuning)?);
-            catalog.cpus.to_mut().push(Cpu { name: Name::new(cpu.name), features, tuning });
+            let (features, tuning) = (union(&processors, features)?, union(&processors, tuning)?);
+            processors.cpus.to_mut().push(Cpu { name: Name::new(cpu.name), features, tuning });
         }
-        Ok(catalog)
+        Ok(processors)
     }
 
     /// The place of a feature, or a complaint with a near name.
@@ -143,8 +146,28 @@ impl Catalog {
     /// The place of a CPU, or a complaint with a near name.
     pub fn cpu(&self, name: &str) -> Result<usize, String> {
         self.cpus.binary_search_by(|cpu| cpu.name.bytes().cmp(name.as_bytes())).map_err(|_| {
-            format!("unknown x86 CPU '{name}'{}", did_you_mean(name, self.cpus.iter().map(|cpu| cpu.name.as_str())))
+            format!(
+                "unknown x86 CPU '{name}'{}",
+                did_you_mean(name, self.cpus.iter().map(|cpu| cpu.name.as_str()))
+            )
         })
+    }
+
+    /// The one CPU that stands for all those with the same features and tuning as `cpu`.
+    pub fn representative(&self, cpu: usize) -> usize {
+        let traits = |cpu: &Cpu| (cpu.features, cpu.tuning);
+        let twins =
+            self.cpus.iter().enumerate().filter(|(_, other)| traits(other) == traits(&self.cpus[cpu]));
+        // `skylake-avx512` says more than `skx`, `core-avx2` or `core_4th_gen_avx`.
+        let obscurity = |name: &str| (name.contains('_'), name.starts_with("core"), Reverse(name.len()));
+        twins.min_by_key(|(_, twin)| obscurity(twin.name.as_str())).map_or(cpu, |(at, _)| at)
+    }
+
+    /// The names of the features in a set.
+    pub fn names(&self, features: Features) -> impl Iterator<Item = &str> {
+        let held =
+            self.features.iter().enumerate().filter(move |(at, _)| features.includes(&Features::only(*at)));
+        held.map(|(_, feature)| feature.name.as_str())
     }
 
     /// Whether the set holds the feature of this name.

@@ -1,0 +1,52 @@
+//! Writes entries as the lines of a file.
+
+use std::fmt;
+
+use crate::{Entry, FORMAT, Figure, Key, Kind, Lowering};
+
+/// The values of `setting.upper-lane-extraction`, in the order of their figures.
+pub(crate) const UPPER_LANE_CHOICES: [&str; 2] = ["per-lane", "per-element"];
+
+/// A whole file. Each entry comes with the name of its section, and those of one section are adjacent.
+pub fn file_text<'a>(entries: impl IntoIterator<Item = (&'a str, Entry)>) -> String {
+    let (mut text, mut current) = (format!("format = {FORMAT}\n"), None);
+    for (section, entry) in entries {
+        if current.replace(section) != Some(section) {
+            let is_bare = section.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+            text += &if is_bare { format!("\n[{section}]\n") } else { format!("\n[{section:?}]\n") };
+        }
+        text += &format!("{entry}\n");
+    }
+    text
+}
+
+impl Key {
+    /// One figure of this key as a file spells it.
+    pub fn spell(self, figure: Figure) -> String {
+        match figure.number() {
+            None => "\"derived\"".into(),
+            Some(number) if self.is_register() => (number == 1).to_string(),
+            Some(number) if self.is_lowering() => format!("{:?}", Lowering::NAMES[usize::from(number)]),
+            Some(number) if self == Self::UPPER_LANE_EXTRACTION => {
+                format!("{:?}", UPPER_LANE_CHOICES[usize::from(number)])
+            }
+            Some(number) => number.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { key, figures, .. } = *self;
+        if figures.contains(&Figure::SILENT) {
+            let given = Kind::ALL.into_iter().zip(figures).filter(|(_, figure)| *figure != Figure::SILENT);
+            let given: Vec<_> =
+                given.map(|(kind, figure)| format!("{} = {}", kind.name(), key.spell(figure))).collect();
+            write!(f, "{key} = {{ {} }}", given.join(", "))
+        } else if figures == [figures[0]; 4] {
+            write!(f, "{key} = {}", key.spell(figures[0]))
+        } else {
+            write!(f, "{key} = [{}]", figures.map(|figure| key.spell(figure)).join(", "))
+        }
+    }
+}

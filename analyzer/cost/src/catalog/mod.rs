@@ -1,0 +1,110 @@
+//! Opens the cost tables to `backlit-analyzer model`.
+
+mod changes;
+mod check;
+mod measure;
+mod show;
+mod survey;
+
+use std::collections::BTreeSet;
+
+use backlit_cost_format::{Key, Kind, Table};
+use backlit_cost_rules::Machine;
+use backlit_tool::catalog::{self, Change, Cpu, Description, Entry, Finding, Measurement};
+use backlit_tool::{Cancel, Error, Model, Source};
+
+use crate::tables::{PROCESSORS, Tables};
+
+/// The cost tables.
+#[derive(Clone, Copy, Debug)]
+pub struct Catalog;
+
+impl catalog::Catalog for Catalog {
+    fn backend(&self) -> &'static str {
+        "cost"
+    }
+
+    fn workload_suffix(&self) -> &'static str {
+        "ll"
+    }
+
+    fn unit(&self) -> &'static str {
+        "total cost"
+    }
+
+    fn cpus(&self) -> Vec<Cpu> {
+        let name = |cpu: usize| PROCESSORS.cpus[cpu].name.as_str().to_owned();
+        (0..PROCESSORS.cpus.len())
+            .map(|cpu| Cpu { name: name(cpu), same_as: name(PROCESSORS.representative(cpu)) })
+            .collect()
+    }
+
+    fn describe(&self, model: &Model, subject: &str, cpu: Option<&str>) -> Result<Vec<Description>, Error> {
+        show::describe(&Tables::load(model)?.in_order(), subject, cpu).map_err(Error::new)
+    }
+
+    fn check(&self, model: &Model) -> Result<Vec<Finding>, Error> {
+        check::findings(model)
+    }
+
+    /// Legal types and lowerings are left out, since no overlay can change them.
+    fn entries(&self, model: &Model) -> Result<Vec<Entry>, Error> {
+        let tables = Tables::load(model)?;
+        let tables = tables.in_order();
+        let survey = survey::Survey::of(&tables);
+        let all = tables.iter().flat_map(|table| table.entries.iter().map(move |entry| (*table, entry)));
+        // An imported entry is out of force where an overlay hides it from every target.
+        let overlaid = |key| tables[..tables.len() - 1].iter().any(|overlay| !overlay.places(key).is_empty());
+        let in_force = all.filter(|(_, entry)| {
+            entry.key.is_changeable() && (!overlaid(entry.key) || survey.uses(entry).next().is_some())
+        });
+        let listed = in_force.map(|(table, entry)| Entry {
+            id: table.place(entry),
+            scope: table.section(entry).into(),
+            name: entry.key.to_string(),
+            example: entry.key.to_string(),
+        });
+        Ok(listed.collect())
+    }
+
+    fn changes(&self, old: &Model, new: &Model) -> Result<Vec<Change>, Error> {
+        Ok(changes::between(&Tables::load(old)?, &Tables::load(new)?))
+    }
+
+    fn measure(
+        &self,
+        model: &Model,
+        workload: &Source,
+        cpus: &[&str],
+        cancel: &Cancel,
+    ) -> Result<Vec<Measurement>, Error> {
+        measure::functions(&Tables::load(model)?.in_order(), workload, cpus, cancel)
+    }
+}
+
+/// The ids of the entries that recording machines have read, and of the changes that would have shown.
+pub(crate) fn used_ids(machines: &[Machine], tables: &[&Table]) -> BTreeSet<String> {
+    let mut ids = BTreeSet::new();
+    for machine in machines {
+        for (key, kind) in machine.take_lookups().into_iter().filter(|(key, _)| key.is_changeable()) {
+            ids.extend(machine.find(tables, key, kind).map(|(table, entry)| table.place(entry)));
+            ids.insert(figure_id(machine, tables, key, kind));
+        }
+    }
+    ids
+}
+
+/// Names one figure and what decides it. A test of throughput alone does not pin a latency.
+fn figure_id(machine: &Machine, tables: &[&Table], key: Key, kind: Kind) -> String {
+    let place = machine.find(tables, key, kind).map(|(table, entry)| table.place(entry));
+    format!("{key} {} {}", figure_name(key, kind), place.as_deref().unwrap_or("unset"))
+}
+
+fn figure_name(key: Key, kind: Kind) -> &'static str {
+    if key == Key::UPPER_LANE_EXTRACTION { "value" } else { kind.name() }
+}
+
+/// The kinds that a key has separate figures for.
+fn kinds(key: Key) -> &'static [Kind] {
+    if key == Key::UPPER_LANE_EXTRACTION { &[Kind::Throughput] } else { &Kind::ALL }
+}

@@ -1,0 +1,88 @@
+//! The targets on which tables are compared and checked, and a key's figures on one of them.
+
+use backlit_cost_format::{Condition, Entry, Features, Figure, Key, Kind, Table};
+use backlit_cost_rules::{Machine, Query, Rules, Target};
+
+use crate::tables::PROCESSORS;
+use crate::target::features_of_cpu;
+
+/// One target under one model.
+pub(super) struct Probe<'a> {
+    /// `None` for the least target that fits a section.
+    pub(super) cpu: Option<&'static str>,
+    pub(super) machine: Machine,
+    pub(super) tables: &'a [&'a Table],
+}
+
+impl<'a> Probe<'a> {
+    /// A CPU in its best mode, for a function that has no attributes.
+    pub(super) fn of_cpu(cpu: usize, tables: &'a [&'a Table]) -> Self {
+        let mut features = features_of_cpu(Some(cpu), None);
+        for (ability, mode) in [("64bit", "64bit-mode"), ("avx512f", "zmm")] {
+            if PROCESSORS.has(&features, ability) {
+                let _ = PROCESSORS.switch(&mut features, mode);
+            }
+        }
+        let probe = Self::new(features, Some(PROCESSORS.representative(cpu)), tables);
+        Self { cpu: Some(PROCESSORS.cpus[cpu].name.as_str()), ..probe }
+    }
+
+    fn of_section(condition: &Condition, tables: &'a [&'a Table]) -> Self {
+        Self::new(condition.needs, condition.cpu, tables)
+    }
+
+    fn new(features: Features, cpu: Option<usize>, tables: &'a [&'a Table]) -> Self {
+        let machine =
+            Machine::new(&PROCESSORS, tables, Target::usual(&PROCESSORS, features, cpu)).recording();
+        Self { cpu: None, machine, tables }
+    }
+
+    pub(super) fn find(&self, key: Key, kind: Kind) -> Option<(&Table, &Entry)> {
+        self.machine.find(self.tables, key, kind)
+    }
+
+    /// The figure that the tables state, given the entry that decides it.
+    pub(super) fn stated(key: Key, kind: Kind, entry: Option<&Entry>) -> Figure {
+        let unset = if key == Key::UPPER_LANE_EXTRACTION { Figure(0) } else { Figure::DERIVED };
+        entry.map_or(unset, |entry| entry.figures[kind as usize])
+    }
+
+    pub(super) fn figure(&self, key: Key, kind: Kind) -> Figure {
+        Self::stated(key, kind, self.find(key, kind).map(|(_, entry)| entry))
+    }
+
+    /// The cost of the key's simplest instruction, with the keys that the rules looked up for it.
+    pub(super) fn derive(&self, key: Key, kind: Kind) -> (String, Vec<(Key, Kind)>) {
+        self.machine.take_lookups();
+        let cost = Query::for_key(key).map(|query| Rules::new(&self.machine, self.tables, kind).cost(&query));
+        (cost.unwrap_or_default().to_string(), self.machine.take_lookups().into_iter().collect())
+    }
+
+    /// Whether any rule reads the key here.
+    pub(super) fn reads(&self, key: Key, kind: Kind) -> bool {
+        self.derive(key, kind).1.contains(&(key, kind))
+    }
+}
+
+/// Every CPU, and then the least target of each section, which covers what only `-mattr` reaches.
+pub(super) struct Survey<'a>(pub(super) Vec<Probe<'a>>);
+
+impl<'a> Survey<'a> {
+    pub(super) fn of(tables: &'a [&'a Table]) -> Self {
+        Self::with_sections_of(tables, tables)
+    }
+
+    pub(super) fn with_sections_of(tables: &'a [&'a Table], others: &[&Table]) -> Self {
+        let cpus = (0..PROCESSORS.cpus.len()).map(|cpu| Probe::of_cpu(cpu, tables));
+        let sections = others.iter().flat_map(|table| table.conditions.iter());
+        Self(cpus.chain(sections.map(|condition| Probe::of_section(condition, tables))).collect())
+    }
+
+    /// The targets and kinds for which an entry decides.
+    pub(super) fn uses(&self, entry: &Entry) -> impl Iterator<Item = (&Probe<'a>, Kind)> {
+        let all = self.0.iter().flat_map(|probe| Kind::ALL.map(|kind| (probe, kind)));
+        all.filter(move |(probe, kind)| {
+            probe.find(entry.key, *kind).is_some_and(|(_, found)| std::ptr::eq(found, entry))
+        })
+    }
+}
