@@ -1,68 +1,16 @@
-//! From an instruction as it is written to what the assembler emits: other names, implied suffixes and
-//! operands, and the swaps that shorten an encoding.
+//! From an instruction as it is written to what the assembler emits, by trying its other spellings in turn.
 
-use backlit_mca_format::{Detail, Register, RegisterKind, Scheme, Syntax, Trait};
+use backlit_mca_format::{Detail, Register, RegisterKind, Scheme, Syntax};
 use backlit_tool::did_you_mean;
 
-use super::instruction::{Forced, Instruction, Mode, Number, Value};
+use super::instruction::{Instruction, Mode, Value};
 use super::matcher::Matcher;
-use super::syntax::{Argument, Written};
+use super::spellings::{completed, preferred, synonyms, takes_unprinted_suffix};
+use super::syntax::{Argument, Memory, Written};
+use super::twins::prefer_twin;
 use super::{Mistake, Result, conditions};
 use crate::tables;
 
-/// Other names for mnemonics. One is tried only where the mnemonic as written does not fit.
-const SYNONYMS: [(&str, &str); 50] = [
-    ("sal", "shl"),
-    ("salb", "shlb"),
-    ("salw", "shlw"),
-    ("sall", "shll"),
-    ("salq", "shlq"),
-    ("repe", "rep"),
-    ("repz", "rep"),
-    ("repnz", "repne"),
-    ("loopz", "loope"),
-    ("loopnz", "loopne"),
-    ("mov", "movabs"),
-    ("movq", "movabsq"),
-    ("movd", "movq"),
-    ("vmovd", "vmovq"),
-    ("movq", "movd"),
-    ("movsx", "movsxd"),
-    ("ud2a", "ud2"),
-    ("ud2b", "ud1"),
-    ("xlat", "xlatb"),
-    ("fwait", "wait"),
-    ("retn", "ret"),
-    ("data32", "data16"),
-    ("smov", "movs"),
-    ("ssto", "stos"),
-    ("slod", "lods"),
-    ("fcomip", "fcompi"),
-    ("fucomip", "fucompi"),
-    ("fildq", "fildll"),
-    ("fistpq", "fistpll"),
-    ("fisttpq", "fisttpll"),
-    ("fcmovz", "fcmove"),
-    ("fcmovnz", "fcmovne"),
-    ("fcmova", "fcmovnbe"),
-    ("fcmovae", "fcmovnb"),
-    ("fcmovna", "fcmovbe"),
-    ("fcmovnae", "fcmovb"),
-    ("fadd", "faddp"),
-    ("fmul", "fmulp"),
-    ("fsub", "fsubp"),
-    ("fsubr", "fsubrp"),
-    ("fdiv", "fdivp"),
-    ("fdivr", "fdivrp"),
-    ("jmp", "ljmp"),
-    ("jmpl", "ljmpl"),
-    ("call", "lcall"),
-    ("calll", "lcalll"),
-    ("xstorerng", "xstore"),
-    ("pushf", "pushfq"),
-    ("popf", "popfq"),
-    ("iret", "iretd"),
-];
 /// x87 mnemonics that stand for `wait` and then their twin with `fn`.
 const WAITING: [&str; 8] = ["finit", "fclex", "fsave", "fstenv", "fstcw", "fstcww", "fstsw", "fstsww"];
 
@@ -72,7 +20,7 @@ const STACK_SIZED: [&str; 14] = [
     "sidt",
 ];
 /// Without a size, these take 32 bits.
-const LONG_SIZED: [&str; 17] = [
+const LONG_SIZED: &[&str] = &[
     "iret",
     "lret",
     "lcall",
@@ -90,16 +38,15 @@ const LONG_SIZED: [&str; 17] = [
     "vcvtsi2sh",
     "vcvtusi2ss",
     "vcvtusi2sd",
+    "vcvtusi2sh",
 ];
-const CARRYLESS_HALVES: [(&str, i64); 4] = [("lqlqdq", 0), ("hqlqdq", 1), ("lqhqdq", 16), ("hqhqdq", 17)];
-const ST: Argument = Argument::Register(Register::new(RegisterKind::X87, 0));
-const ST1: Argument = Argument::Register(Register::new(RegisterKind::X87, 1));
 
 /// The instruction, after the `wait` that its mnemonic may imply.
 pub(super) fn assemble(
     written: Written,
     syntax: Syntax,
     mode: Mode,
+    suggests_names: bool,
 ) -> Result<(Option<Instruction>, Instruction)> {
     let matcher = Matcher { syntax, mode, prefixes: written.prefixes };
     let waits = WAITING.contains(&&*written.mnemonic);
@@ -123,50 +70,53 @@ pub(super) fn assemble(
         }
     }
     let Some(mut instruction) = found.into_iter().next() else {
-        return Err(matcher.explain(&mnemonic, &written));
+        return Err(matcher.explain(&mnemonic, &written, suggests_names));
     };
     if let Some(high) = unencodable_high_byte(&instruction) {
         let message = format!("can't encode '{high}' in an instruction requiring a REX prefix");
         return Err(Mistake::new(written.arguments_span, message));
     }
-    shorten_shift(&mut instruction);
-    shorten_vex(&mut instruction);
+    prefer_twin(&mut instruction);
     Ok((waits.then(|| matcher.exact("wait", &[]).pop()).flatten(), instruction))
 }
 
 impl Matcher {
     /// Tries the spellings of the arguments in turn.
     fn respelt(&self, mnemonic: &str, mut arguments: Vec<Argument>) -> Vec<Instruction> {
-        // The rules below are written for AT&T's order, sources first.
-        let flip = |mut arguments: Vec<Argument>| {
+        if self.syntax == Syntax::Intel {
+            if let Some(far) = self.far_branch(mnemonic, &arguments) {
+                return far;
+            }
+            // The rules are written for AT&T's order, sources first.
+            arguments.reverse();
+        }
+        let attempt = |(mnemonic, mut arguments): (String, Vec<Argument>)| {
             if self.syntax == Syntax::Intel {
                 arguments.reverse();
             }
-            arguments
+            Some(self.renamed(&mnemonic, &arguments)).filter(|found| !found.is_empty())
         };
-        arguments = flip(arguments);
-        let attempt =
-            |mnemonic: &str, arguments: &[Argument]| self.renamed(mnemonic, &flip(arguments.to_vec()));
-        if let Some((mnemonic, arguments)) = preferred(mnemonic, &arguments, self.mode) {
-            let found = attempt(mnemonic, &arguments);
-            if !found.is_empty() {
-                return found;
-            }
-        }
-        let found = attempt(mnemonic, &arguments);
-        if !found.is_empty() {
-            return found;
-        }
-        let Some((mnemonic, completed)) = completed(mnemonic, &arguments) else {
-            return self.with_implied_registers(mnemonic, &arguments);
+        (preferred(mnemonic, &arguments, self.mode).and_then(attempt))
+            .or_else(|| attempt((mnemonic.to_owned(), arguments.clone())))
+            .or_else(|| completed(mnemonic, &arguments).and_then(attempt))
+            .unwrap_or_else(|| self.with_implied_registers(mnemonic, &arguments))
+    }
+
+    /// In Intel syntax, only the size of its operand tells a far branch from a near one.
+    fn far_branch(&self, mnemonic: &str, arguments: &[Argument]) -> Option<Vec<Instruction>> {
+        let [target @ Argument::Memory(Memory { size, .. })] = arguments else { return None };
+        let far = match (mnemonic, size) {
+            ("call", 6) | ("lcall", 0 | 6) => "lcalll",
+            ("jmp", 6) => "ljmpl",
+            _ => return None,
         };
-        attempt(&mnemonic, &completed)
+        Some(Self { syntax: Syntax::Att, ..*self }.exact(far, &[Argument::Star, target.clone()]))
     }
 
     /// Tries the spellings of the mnemonic in turn.
     fn renamed(&self, mnemonic: &str, arguments: &[Argument]) -> Vec<Instruction> {
-        let synonyms = SYNONYMS.iter().filter(|(name, _)| *name == mnemonic).map(|(_, synonym)| *synonym);
-        let names = std::iter::once(mnemonic).chain(synonyms);
+        let synonyms = synonyms(mnemonic);
+        let names = std::iter::once(mnemonic).chain(synonyms.iter().map(String::as_str));
         let ways = [Self::sized, Self::without_suffix, Self::in_other_syntax];
         let mut attempts =
             ways.iter().flat_map(|way| names.clone().map(move |name| way(self, name, arguments)));
@@ -197,6 +147,9 @@ impl Matcher {
         else {
             return Vec::new();
         };
+        if !takes_unprinted_suffix(stem, family) {
+            return Vec::new();
+        }
         let families = arguments.iter().filter_map(|argument| match argument {
             Argument::Register(register) => {
                 Some(if register.kind == Gpr8High { Gpr8 } else { register.kind })
@@ -231,7 +184,7 @@ impl Matcher {
         found
     }
 
-    fn explain(&self, mnemonic: &str, written: &Written) -> Mistake {
+    fn explain(&self, mnemonic: &str, written: &Written, suggests_names: bool) -> Mistake {
         let (mode, bits) = if self.mode == Mode::Bits64 { (Mode::Bits32, 64) } else { (Mode::Bits64, 32) };
         if !(Self { mode, ..*self }).respelt(mnemonic, written.arguments.clone()).is_empty() {
             return Mistake::new(
@@ -241,7 +194,7 @@ impl Matcher {
         }
         let is_known =
             ["", "b", "w", "l", "q", "s"].iter().any(|suffix| self.knows(&format!("{mnemonic}{suffix}")))
-                || SYNONYMS.iter().any(|(name, _)| *name == mnemonic)
+                || !synonyms(mnemonic).is_empty()
                 || conditions::split_comparison(mnemonic).is_some();
         if is_known {
             return Mistake::new(
@@ -249,85 +202,13 @@ impl Matcher {
                 format!("invalid operands for '{mnemonic}'"),
             );
         }
-        let hint = did_you_mean(mnemonic, tables::mnemonics(self.syntax).map(|key| key.replace('?', "ne")));
+        let known = tables::mnemonics(self.syntax).take_while(|_| suggests_names);
+        let hint = did_you_mean(mnemonic, known.map(|key| key.replace('?', "ne")));
         Mistake::new(
             written.mnemonic_span.clone(),
             format!("invalid instruction mnemonic '{mnemonic}'{hint}"),
         )
     }
-}
-
-fn immediate(number: i64) -> Argument {
-    Argument::Immediate(Number::Known(number))
-}
-
-/// Whether a mnemonic is `stem`, with or without a size suffix.
-fn is(mnemonic: &str, stem: &str) -> bool {
-    matches!(mnemonic.strip_prefix(stem), Some("" | "b" | "w" | "l" | "q"))
-}
-
-/// A shorter instruction that the assembler emits in place of the one that is written.
-fn preferred<'a>(mnemonic: &'a str, arguments: &[Argument], mode: Mode) -> Option<(&'a str, Vec<Argument>)> {
-    let is_accumulator = |register: &Register| {
-        register.number == 0 && (RegisterKind::Gpr16..=RegisterKind::Gpr64).contains(&register.kind)
-    };
-    match arguments {
-        [Argument::Immediate(Number::Known(3))] if mnemonic == "int" => Some(("int3", Vec::new())),
-        [Argument::Register(first), Argument::Register(second)]
-            if is(mnemonic, "xchg") && is_accumulator(first) =>
-        {
-            let is_nop = first == second && first.kind == RegisterKind::Gpr64 && mode == Mode::Bits64;
-            Some(if is_nop {
-                ("nop", Vec::new())
-            } else {
-                (mnemonic, vec![arguments[1].clone(), arguments[0].clone()])
-            })
-        }
-        _ => None,
-    }
-}
-
-/// The full spelling of an instruction that is written in short, or with its operands the other way round.
-fn completed(mnemonic: &str, arguments: &[Argument]) -> Option<(String, Vec<Argument>)> {
-    let with_immediate = |number| [&[immediate(number)], arguments].concat();
-    if let Some((stem, comparison)) = conditions::split_comparison(mnemonic) {
-        return Some((stem, with_immediate(comparison.into())));
-    }
-    if let Some((stem, halves)) =
-        CARRYLESS_HALVES.iter().find_map(|(name, halves)| Some((mnemonic.strip_suffix(name)?, halves)))
-    {
-        return Some((format!("{stem}qdq"), with_immediate(*halves)));
-    }
-    let is_accumulator = |argument: &Argument| matches!(argument, Argument::Register(named) if named.is_general() && named.number == 0);
-    let arguments = match arguments {
-        [] if matches!(mnemonic, "aad" | "aam") => vec![immediate(10)],
-        [] | [Argument::Register(_)] if is(mnemonic, "fnstsw") && arguments.iter().all(is_accumulator) => {
-            vec![Argument::Register(Register::new(RegisterKind::Gpr16, 0))]
-        }
-        [] if ["fadd", "fmul", "fsub", "fdiv"].iter().any(|stem| mnemonic.starts_with(stem)) => {
-            return Some((format!("{}p", mnemonic.trim_end_matches('p')), vec![ST1]));
-        }
-        [] if ["fxch", "fcom", "fucom"].iter().any(|stem| mnemonic.starts_with(stem)) => vec![ST1],
-        [other @ Argument::Register(_), ST] if mnemonic.starts_with('f') => vec![other.clone()],
-        [Argument::Memory(_)] if is(mnemonic, "xlat") => Vec::new(),
-        [register @ Argument::Register(_)] if is(mnemonic, "clr") => {
-            return Some((mnemonic.replace("clr", "xor"), vec![register.clone(), register.clone()]));
-        }
-        [factor @ Argument::Immediate(_), register] if is(mnemonic, "imul") => {
-            vec![factor.clone(), register.clone(), register.clone()]
-        }
-        [divisor, last] if (is(mnemonic, "div") || is(mnemonic, "idiv")) && is_accumulator(last) => {
-            vec![divisor.clone()]
-        }
-        [first, second] if is(mnemonic, "test") || is(mnemonic, "xchg") => {
-            vec![second.clone(), first.clone()]
-        }
-        [flags @ Argument::DefaultFlags(_), first, second] if mnemonic.starts_with("ctest") => {
-            vec![flags.clone(), second.clone(), first.clone()]
-        }
-        _ => return None,
-    };
-    Some((mnemonic.to_owned(), arguments))
 }
 
 /// In bytes, for choosing among forms that differ only in it.
@@ -351,38 +232,4 @@ fn unencodable_high_byte(instruction: &Instruction) -> Option<Register> {
     let high = registers().find(|register| register.kind == RegisterKind::Gpr8High)?;
     (encoding.scheme != Scheme::Legacy || encoding.details.has(Detail::Wide) || registers().any(needs_rex))
         .then_some(high)
-}
-
-/// A shift or a rotation by one has a form without the immediate: `SHL32ri` becomes `SHL32r1`.
-fn shorten_shift(instruction: &mut Instruction) {
-    let Instruction { form, values, .. } = instruction;
-    if matches!(form.encoding.opcode, 0xc0 | 0xc1)
-        && values.last() == Some(&Value::Number(Number::Known(1)))
-        && let Some(by_one) =
-            tables::form_named(&form.name.replace('i', "1")).filter(|twin| twin.id != form.id)
-    {
-        *form = by_one;
-        values.pop();
-    }
-}
-
-/// The two-byte VEX prefix cannot extend the register in the r/m field, so that one moves to another field.
-fn shorten_vex(instruction: &mut Instruction) {
-    let Instruction { form, values, prefixes, .. } = instruction;
-    let is_extended =
-        |at: usize| values.get(at).and_then(Value::register).is_some_and(|register| register.number >= 8);
-    if form.encoding.scheme != Scheme::Vex || prefixes.encoding == Some(Forced::Vex3) {
-        return;
-    }
-    // Equality and order do not care which side is which.
-    let is_symmetric_comparison = matches!(values[..], [_, _, Value::Register(_), Value::Number(Number::Known(code))]
-        if form.name.starts_with("VCMPP") && matches!(code & 7, 0 | 3 | 4 | 7));
-    if let Some(twin) = form.shorter.filter(|_| !is_extended(0) && is_extended(values.len() - 1)) {
-        *form = tables::form(twin);
-    } else if (form.traits.has(Trait::Commutes) || is_symmetric_comparison)
-        && !is_extended(1)
-        && is_extended(2)
-    {
-        values.swap(1, 2);
-    }
 }

@@ -158,7 +158,11 @@ impl Instruction {
     fn modrm(&self, reg: u8, fields: &Fields<'_>, encoding: &Encoding, out: &mut Vec<u8>) {
         let byte = |high: u8, middle: u8, low: u8| high << 6 | (middle & 7) << 3 | low & 7;
         let Some(address) = fields.address else { return out.push(byte(3, reg, fields.rm)) };
-        let known = if let Number::Known(known) = address.displacement { Some(known) } else { None };
+        let known = match &address.displacement {
+            Number::Known(known) => Some(i64::from(*known as i32)),
+            // It only marks the call for the linker.
+            Number::Symbolic(name) => name.ends_with("@tlscall").then_some(0),
+        };
         let long = known.unwrap_or(0).to_le_bytes();
         let base = address.base.map(|base| base.number);
         let has_sib = address.index.is_some()

@@ -78,7 +78,7 @@ pub(crate) fn example_instruction(form: &'static Form, facts: Set<Fact>) -> Opti
         }
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     });
-    let settings = Settings { syntax: Syntax::Att, mode: Mode::Bits64 };
+    let settings = Settings::new(Syntax::Att, Mode::Bits64);
     texts.find(|text| {
         let program = read(text.as_bytes(), settings, &Cancel::default()).ok();
         let found = program.and_then(|program| only_instruction(program).ok());

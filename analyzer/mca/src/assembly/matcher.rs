@@ -134,6 +134,8 @@ impl Matcher {
             (kind, Argument::Memory(Memory { address, size, is_bare })) => {
                 let vector_index = address.index.filter(|index| index.is_vector()).map(|index| index.kind);
                 let has_other_size = *size != 0 && form.memory_size != 0 && *size != form.memory_size;
+                let is_relative =
+                    address.base.is_some_and(|base| base.number == Register::INSTRUCTION_POINTER);
                 let fits = match kind {
                     OperandKind::Target => {
                         return is_bare.then(|| Value::Number(address.displacement.clone()));
@@ -141,6 +143,7 @@ impl Matcher {
                     // Assemblers disagree on whether a gather's size is that of an element or of all.
                     OperandKind::VectorMemory => vector_index == operand.family,
                     _ if has_other_size => false,
+                    OperandKind::Memory if form.encoding.details.has(Detail::Sib) && is_relative => false,
                     OperandKind::Memory => vector_index.is_none(),
                     OperandKind::Offset => !address.has_registers(),
                     _ => return self.string_operand(operand, Some(address)),

@@ -13,15 +13,17 @@ mod macros;
 mod matcher;
 mod printer;
 mod reader;
+mod spellings;
 mod statements;
 mod syntax;
+mod twins;
 
 use std::ops::Range;
 
 pub(crate) use examples::{example, example_instruction, read_example};
 pub(crate) use instruction::{Instruction, Mode, Value};
 pub(crate) use printer::Style;
-pub(crate) use reader::{Item, Program, Settings, read, read_in_either_mode};
+pub(crate) use reader::{Item, MOST_MESSAGES, Program, Settings, read, read_in_either_mode};
 
 /// What is wrong with some bytes of the input.
 #[derive(Clone, Debug)]

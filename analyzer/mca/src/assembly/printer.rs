@@ -105,7 +105,7 @@ impl Printer {
                 let set = (0..4).filter(|place| flags & 8 >> place != 0).map(|place| DEFAULT_FLAGS[place]);
                 let _ = write!(self.out, "{{dfv={}}}", set.collect::<Vec<_>>().join(","));
             }
-            (OperandKind::Target, Value::Number(target)) => self.number(target),
+            (OperandKind::Target, Value::Number(target)) => self.location(target),
             (_, Value::Number(number)) => {
                 let is_byte = matches!(kind, OperandKind::Unsigned8 | OperandKind::Unsigned4);
                 self.out += match number {
@@ -136,7 +136,7 @@ impl Printer {
 
     fn att_address(&mut self, address: &Address, shows_displacement: bool) {
         if shows_displacement {
-            self.number(&address.displacement);
+            self.location(&address.displacement);
         }
         if !address.has_registers() {
             return;
@@ -184,6 +184,16 @@ impl Printer {
 
     fn register(&mut self, register: Register) {
         let _ = write!(self.out, "{}{register}", if self.is_att() { "%" } else { "" });
+    }
+
+    /// In AT&T syntax, a name that starts with `$` must not pass for an immediate.
+    fn location(&mut self, number: &Number) {
+        match number {
+            Number::Symbolic(text) if self.is_att() && text.starts_with('$') => {
+                self.out.extend(["(", text, ")"])
+            }
+            _ => self.number(number),
+        }
     }
 
     fn number(&mut self, number: &Number) {

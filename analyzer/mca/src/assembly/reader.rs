@@ -15,14 +15,22 @@ use super::syntax::{Cursor, Parser, Symbols};
 use super::{Mistake, Result, aliases};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-/// The reader gives up after this many.
-const MOST_MISTAKES: usize = 10_000;
+/// The hundredth message tells nobody more, and each takes time linear in the file.
+pub(crate) const MOST_MESSAGES: usize = 100;
 
-/// How a file starts out.
+/// How a file starts out, and how it is read.
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub(crate) syntax: Syntax,
     pub(crate) mode: Mode,
+    /// Whether to read to the end, however many statements have mistakes.
+    pub(crate) skips_mistakes: bool,
+}
+
+impl Settings {
+    pub(crate) fn new(syntax: Syntax, mode: Mode) -> Self {
+        Self { syntax, mode, skips_mistakes: false }
+    }
 }
 
 /// What a file holds, in order. What a macro produces has the place of its use.
@@ -76,6 +84,7 @@ pub(super) struct Reader<'a> {
     pub(super) expansion: super::macros::Expansion,
     /// Set by `.end`, and when a limit is passed.
     pub(super) is_finished: bool,
+    skips_mistakes: bool,
     cancel: &'a Cancel,
 }
 
@@ -94,6 +103,7 @@ pub(crate) fn read(text: &[u8], settings: Settings, cancel: &Cancel) -> std::res
         conditionals: Vec::new(),
         expansion: Default::default(),
         is_finished: false,
+        skips_mistakes: settings.skips_mistakes,
         cancel,
     };
     if let Some(at) = memchr::memchr(0, text) {
@@ -117,11 +127,11 @@ pub(crate) fn read_in_either_mode(
     syntax: Syntax,
     cancel: &Cancel,
 ) -> std::result::Result<Program, Error> {
-    let wide = read(text, Settings { syntax, mode: Mode::Bits64 }, cancel)?;
+    let wide = read(text, Settings::new(syntax, Mode::Bits64), cancel)?;
     if wide.mistakes.is_empty() {
         return Ok(wide);
     }
-    let narrow = read(text, Settings { syntax, mode: Mode::Bits32 }, cancel)?;
+    let narrow = read(text, Settings::new(syntax, Mode::Bits32), cancel)?;
     Ok(if narrow.mistakes.is_empty() { narrow } else { wide })
 }
 
@@ -166,7 +176,7 @@ impl Reader<'_> {
         if self.program.mistakes.last().is_none_or(|last| last.span != span) {
             self.program.mistakes.push(Mistake { span: span.clone(), ..mistake });
         }
-        if self.program.mistakes.len() == MOST_MISTAKES {
+        if self.program.mistakes.len() == MOST_MESSAGES - 1 && !self.skips_mistakes {
             self.program
                 .mistakes
                 .push(Mistake::new(span, "too many errors: the rest of the file is not read"));
@@ -209,7 +219,8 @@ impl Reader<'_> {
     fn instruction(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
         let start = cursor.position();
         let written = self.parser(cursor).instruction()?;
-        let (wait, instruction) = aliases::assemble(written, self.program.syntax, self.mode)?;
+        let would_be_shown = self.program.mistakes.len() < MOST_MESSAGES;
+        let (wait, instruction) = aliases::assemble(written, self.program.syntax, self.mode, would_be_shown)?;
         for instruction in wait.into_iter().chain([instruction]) {
             self.emit(Item::Instruction(instruction), cursor.since(start));
         }

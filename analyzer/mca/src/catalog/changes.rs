@@ -8,6 +8,7 @@ use super::THROUGHPUT;
 use crate::assembly::example;
 use crate::model::{Models, Part, Processor};
 use crate::tables;
+use crate::views::Rounded;
 
 pub(super) fn changes(mut old: Models, mut new: Models) -> Vec<Change> {
     let statements = [&old, &new].into_iter().flat_map(|models| &models.statements);
@@ -56,7 +57,7 @@ fn followers(old: &Processor, new: &Processor) -> Vec<Part> {
 fn shifts(part: Part, old: &Processor, new: &Processor) -> Vec<Shift> {
     let [old, new] = [old, new].map(|processor| {
         let mut figures = processor.figures(part);
-        figures.extend(processor.throughput(part).map(|cycles| (THROUGHPUT, format!("{cycles:.2}"))));
+        figures.extend(processor.throughput(part).map(|cycles| (THROUGHPUT, Rounded(cycles, 2).to_string())));
         figures
     });
     let value = |figures: &[(&str, String)], name| {

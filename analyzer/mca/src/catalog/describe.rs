@@ -11,6 +11,7 @@ use super::THROUGHPUT;
 use crate::assembly::{example, read_example};
 use crate::model::{Models, Part, Processor, Statement, model_named};
 use crate::tables;
+use crate::views::Rounded;
 
 const IMPORTED: &str = "analyzer/mca/models/imported";
 
@@ -97,7 +98,7 @@ impl<'a> Describer<'a> {
         let uses_resources = !figures.contains(&("resources", "{}".into()));
         description.figures.push(Figure {
             name: THROUGHPUT.into(),
-            value: format!("{throughput:.2}"),
+            value: Rounded(throughput, 2).to_string(),
             origin: format!(
                 "derived from {}",
                 if uses_resources { "resources" } else { "uops and dispatch-width" }

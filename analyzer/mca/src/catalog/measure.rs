@@ -7,7 +7,7 @@ use backlit_tool::{Cancel, Error, Source};
 use crate::assembly::{self, Program};
 use crate::model::{Models, Processor, model_named};
 use crate::pipeline::{self, Options, Task, TaskOptions};
-use crate::selection::{self, Latencies, Region, Structure};
+use crate::selection::{self, Latencies, Region, Span, Structure};
 
 pub(super) fn measure(
     mut models: Models,
@@ -46,14 +46,11 @@ fn parts(program: &Program, source: &Source) -> Result<Vec<Region>, Vec<u8>> {
     let structure = Structure::of(program, source);
     let loops = structure.innermost_loops(None);
     if regions[0].name.is_none() && !loops.is_empty() {
-        let name = |span| match structure.function_of(span) {
+        let name = |span: &Span<'_>| match structure.function_of(span) {
             function if function.is_empty() || function == span.label => span.label.to_owned(),
             function => format!("{function} {}", span.label),
         };
-        return Ok(loops
-            .into_iter()
-            .map(|span| Region { name: Some(name(span)), ..span.region() })
-            .collect());
+        return Ok(loops.iter().map(|span| Region { name: Some(name(span)), ..span.region() }).collect());
     }
     regions.retain(|region| program.has_code(&region.items));
     for (number, region) in regions.iter_mut().enumerate() {

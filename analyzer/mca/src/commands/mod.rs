@@ -11,20 +11,15 @@ pub use sched::run_sched;
 
 use backlit_tool::{Severity, Source};
 
-use crate::assembly::Mistake;
-
-/// Each message takes time linear in the file, and the hundredth tells nobody more.
-const MOST_MESSAGES: usize = 100;
+use crate::assembly::{MOST_MESSAGES, Mistake};
 
 fn render_mistakes(mistakes: &[Mistake], severity: Severity, source: &Source) -> Vec<u8> {
     let shown = mistakes.iter().take(MOST_MESSAGES);
     let mut text: Vec<u8> =
         shown.flat_map(|mistake| source.message(severity, mistake.span.clone(), &mistake.message)).collect();
-    if let [_, .., last] = mistakes.get(MOST_MESSAGES - 1..).unwrap_or_default() {
-        text.extend(
-            format!("note: {} more are not shown, and the last is:\n", mistakes.len() - MOST_MESSAGES - 1)
-                .bytes(),
-        );
+    // The last may say why the reader stopped.
+    if let Some([hidden @ .., last]) = mistakes.get(MOST_MESSAGES..) {
+        text.extend(format!("note: {} more are not shown, and the last is:\n", hidden.len()).bytes());
         text.extend(source.message(severity, last.span.clone(), &last.message));
     }
     text

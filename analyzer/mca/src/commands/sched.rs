@@ -16,6 +16,7 @@ const LABEL: &str = "sched: [";
 
 /// Adds a `sched: [latency:throughput]` comment to each instruction of x86 assembly
 #[derive(Parser)]
+#[command(after_help = "Example:\n  gcc -O2 -S -o - dot.c | backlit-analyzer sched -mcpu=btver2")]
 struct Flags {
     /// The assembly, or - for standard input
     #[arg(default_value = "-")]

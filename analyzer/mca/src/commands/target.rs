@@ -99,7 +99,7 @@ impl TargetFlags {
         let model = Model::choose(self.model.as_deref(), context)?;
         let models = Models::load(&model)?;
         let processor = index.map(|index| models.into_processor(index));
-        Ok(Target { triple, cpu: cpu.to_owned(), settings: Settings { syntax, mode }, processor, model })
+        Ok(Target { triple, cpu: cpu.to_owned(), settings: Settings::new(syntax, mode), processor, model })
     }
 
     fn triple(&self) -> Result<(String, Mode), Error> {

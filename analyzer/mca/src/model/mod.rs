@@ -140,7 +140,7 @@ fn reciprocal_throughput(usage: &[Usage], uops: u16, machine: &Machine) -> f64 {
     let rate = |usage: &Usage| {
         f64::from(machine.resources[usize::from(usage.resource)].units) / f64::from(usage.cycles)
     };
-    // Dividing twice rounds as LLVM does, which shows in figures such as 0.125.
+    // Dividing twice rounds as LLVM does, which shows in JSON.
     let slowest = usage.iter().map(rate).reduce(f64::min);
     slowest.map_or(f64::from(uops) / f64::from(machine.dispatch_width), |rate| 1.0 / rate)
 }

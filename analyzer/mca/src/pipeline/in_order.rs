@@ -6,6 +6,7 @@ use super::memory::{GroupId, Memory};
 use super::ports::{Ports, Taken};
 use super::record::{Record, Stall};
 use super::registers::{Producer, Registers};
+use super::steady::{Describe, Description, Watcher};
 use super::task::Task;
 use super::{Count, Options};
 use crate::model::Processor;
@@ -41,6 +42,8 @@ struct Core<'a> {
     last_issue: Vec<Count>,
     /// Results are written in order, so none comes before this cycle.
     last_write: Count,
+    /// How many instructions finished and never retired.
+    lost: u64,
     ports: Ports<'a>,
     registers: Registers,
     memory: Memory,
@@ -66,6 +69,7 @@ pub(super) fn simulate(
         executing: Vec::new(),
         last_issue: vec![0; tasks.len()],
         last_write: 0,
+        lost: 0,
         ports: Ports::new(processor, tasks),
         registers: Registers::new(&processor.machine, 0),
         memory: Memory::new(options),
@@ -73,10 +77,17 @@ pub(super) fn simulate(
         producers: Vec::new(),
         taken: Vec::new(),
     };
-    let total = tasks.len() as Count * Count::from(options.iterations);
+    let shown = core.record.timeline.len() as Count;
+    let mut watcher = Watcher::new(tasks.len(), shown);
+    let mut total = tasks.len() as Count * Count::from(options.iterations);
     while core.next < total || !core.executing.is_empty() || core.carried.is_some() {
         cancel.check()?;
         core.cycle(total);
+        if core.executing.iter().all(|flight| flight.instruction >= shown)
+            && let Some(skip) = watcher.look(&core, &core.record, core.now, core.next, total - core.next)
+        {
+            total -= skip.apply(&mut core.record);
+        }
         core.now += 1;
     }
     Ok(core.record)
@@ -121,7 +132,10 @@ impl<'a> Core<'a> {
                 Some((carried, _)) if carried.instruction == flight.instruction => {}
                 // LLVM loses sight of an instruction that finishes while another is carried over. It is
                 // never shown as retired, and its registers are never freed.
-                Some(_) => self.leave_memory(flight),
+                Some(_) => {
+                    self.lost += 1;
+                    self.leave_memory(flight);
+                }
             }
         }
     }
@@ -209,5 +223,39 @@ impl<'a> Core<'a> {
             self.memory.finish(group, flight.instruction);
             self.memory.retire(self.task(flight.instruction));
         }
+    }
+}
+
+impl Describe for Core<'_> {
+    fn outline(&self, description: &mut Description) {
+        description.number(self.lost);
+        description.time(self.last_write);
+        description.number(self.executing.len() as u64);
+        description.number(self.carried.map_or(0, |(_, left)| left));
+        description.number(self.stalled.is_some());
+        if let Some(Stalled { until, counted_as, .. }) = self.stalled {
+            description.time(until);
+            description.number(counted_as.map_or(0, |stall| 1 + stall as u64));
+        }
+        self.ports.describe(description);
+    }
+
+    fn detail(&self, description: &mut Description) {
+        for flight in &self.executing {
+            description.instruction(flight.instruction);
+            description.time(flight.finishes);
+        }
+        let groups = self.executing.iter().map(|flight| flight.group);
+        for group in groups.chain(self.stalled.iter().map(|stalled| stalled.group)).flatten() {
+            self.memory.describe_group(group, description);
+        }
+        self.memory.describe(description);
+        let delay = self.tasks.iter().map(|task| task.costs.entry.forwarding_delay()).max().unwrap_or(0);
+        for (task, &issued) in self.tasks.iter().zip(&self.last_issue) {
+            for write in &task.writes {
+                description.time(issued + Count::from(write.latency + delay));
+            }
+        }
+        self.registers.describe(description, self.next - self.tasks.len() as Count);
     }
 }

@@ -11,6 +11,7 @@ mod memory;
 mod out_of_order;
 mod ports;
 mod record;
+mod recurrence;
 mod registers;
 mod steady;
 mod task;
@@ -21,6 +22,7 @@ use backlit_tool::{Cancel, Error};
 pub(crate) use blame::Bottlenecks;
 pub(crate) use critical_path::{Cause, Edge};
 pub(crate) use record::{Histogram, Record, Stall, Times};
+pub(crate) use recurrence::Recurrence;
 pub(crate) use task::{Task, TaskOptions};
 
 use crate::model::Processor;

@@ -283,7 +283,7 @@ impl<'a> Core<'a> {
         let carried = self.carried_uops.min(width);
         if carried > 0 {
             self.carried_uops -= carried;
-            self.record.dispatch_more(carried);
+            self.record.dispatch_more(self.window.next - 1, carried, self.now);
             if let Some(blame) = &mut self.blame {
                 blame.note_late_dispatch(self.window.next - 1, self.now);
             }

@@ -46,6 +46,8 @@ pub(crate) struct RegisterFileUsage {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Times {
     pub(crate) dispatched: Count,
+    /// Later than `dispatched` if its micro-ops did not fit in one cycle.
+    pub(crate) wholly_dispatched: Count,
     pub(crate) ready: Count,
     pub(crate) issued: Count,
     pub(crate) executed: Count,
@@ -136,12 +138,13 @@ impl Record {
 
     /// `uops` are those of this cycle. [`Self::dispatch_more`] takes the rest.
     pub(super) fn dispatch(&mut self, instruction: Count, task: &Task, uops: u32, now: Count) {
-        self.dispatch_more(uops);
+        self.dispatch_more(instruction, uops, now);
         self.change_memory_queues(task, 1);
         self.stamp(instruction, |times| times.dispatched = now);
     }
 
-    pub(super) fn dispatch_more(&mut self, uops: u32) {
+    pub(super) fn dispatch_more(&mut self, instruction: Count, uops: u32, now: Count) {
+        self.stamp(instruction, |times| times.wholly_dispatched = now);
         self.dispatched.add(uops);
         self.reorder_buffer.now = self.reorder_buffer.now.wrapping_add(uops);
     }

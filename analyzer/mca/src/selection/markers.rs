@@ -5,7 +5,7 @@ use std::ops::Range;
 use backlit_tool::{Severity, Source, did_you_mean};
 
 use super::Region;
-use crate::assembly::{Item, Program};
+use crate::assembly::{Item, MOST_MESSAGES, Program};
 
 /// Each marker: its item, the place of its comment, and the text after `LLVM-MCA-`.
 fn markers(program: &Program) -> impl Iterator<Item = (usize, Range<usize>, &str)> {
@@ -21,8 +21,10 @@ pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>,
     // Each with its name, its place in `regions` and the place of its marker.
     let mut open: Vec<(&str, usize, Range<usize>)> = Vec::new();
     let mut complain = |error: (&Range<usize>, &str), note: (&Range<usize>, &str)| {
-        messages.extend(source.message(Severity::Error, error.0.clone(), error.1));
-        messages.extend(source.message(Severity::Note, note.0.clone(), note.1));
+        if messages.len() < MOST_MESSAGES {
+            messages.push(source.message(Severity::Error, error.0.clone(), error.1));
+            messages.push(source.message(Severity::Note, note.0.clone(), note.1));
+        }
     };
     for (at, span, marker) in markers(program) {
         if let Some(name) = marker.strip_prefix("BEGIN").map(str::trim_ascii) {
@@ -59,7 +61,7 @@ pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>,
     if regions.is_empty() {
         regions.push(Region { name: None, items: 0..program.items.len() });
     }
-    if messages.is_empty() { Ok(regions) } else { Err(messages) }
+    if messages.is_empty() { Ok(regions) } else { Err(messages.concat()) }
 }
 
 /// Each `LLVM-MCA-LATENCY`: its item, and the latency from there on.

@@ -6,7 +6,7 @@ mod structure;
 use std::ops::Range;
 
 pub(crate) use markers::{Latencies, regions};
-pub(crate) use structure::Structure;
+pub(crate) use structure::{Span, Structure};
 
 /// A run of a program's items that is analyzed as one loop.
 pub(crate) struct Region {

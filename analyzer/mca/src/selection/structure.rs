@@ -1,6 +1,6 @@
 //! The functions and the loops of a file, as its labels and branches show them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use backlit_mca_format::Trait;
@@ -12,8 +12,8 @@ use crate::assembly::{Instruction, Item, Program};
 pub(crate) struct Structure<'a> {
     /// Each from its label to the next function's.
     functions: Vec<Span<'a>>,
-    /// Each from its label to the last branch back to it, in the order of the labels.
-    loops: Vec<Span<'a>>,
+    program: &'a Program,
+    source: &'a Source,
 }
 
 /// Some items that start with a label.
@@ -27,41 +27,21 @@ impl Span<'_> {
     pub(crate) fn region(&self) -> Region {
         Region { name: Some(self.label.to_owned()), items: self.items.clone() }
     }
-
-    fn holds(&self, other: &Self) -> bool {
-        self.items.start <= other.items.start && other.items.end <= self.items.end
-    }
 }
 
 impl<'a> Structure<'a> {
-    pub(crate) fn of(program: &'a Program, source: &Source) -> Self {
-        let (mut functions, mut loops) = (Vec::<Span<'a>>::new(), HashMap::new());
-        let mut labels = HashMap::new();
-        for (at, (item, place)) in program.items.iter().enumerate() {
-            match item {
-                Item::Label(label) => {
-                    if starts_function(label, program) {
-                        functions.last_mut().into_iter().for_each(|last| last.items.end = at);
-                        functions.push(Span { label, items: at..program.items.len() });
-                        // A branch to an earlier function is a call in tail position.
-                        labels.clear();
-                    }
-                    labels.insert(&**label, at);
-                }
-                Item::Instruction(instruction) => {
-                    let target = branch_target(instruction, &source.text[place.clone()]);
-                    if let Some((&label, &start)) = target.and_then(|target| labels.get_key_value(&*target)) {
-                        loops.insert(start, Span { label, items: start..at + 1 });
-                    }
-                }
-                Item::Comment(_) => {}
+    pub(crate) fn of(program: &'a Program, source: &'a Source) -> Self {
+        let mut functions = Vec::<Span<'a>>::new();
+        for (at, (item, _)) in program.items.iter().enumerate() {
+            if let Item::Label(label) = item
+                && starts_function(label, program)
+            {
+                functions.last_mut().into_iter().for_each(|last| last.items.end = at);
+                functions.push(Span { label, items: at..program.items.len() });
             }
         }
         functions.retain(|function| program.has_code(&function.items));
-        let mut loops: Vec<_> =
-            loops.into_values().filter(|span| can_go_round(span, program, source)).collect();
-        loops.sort_by_key(|span| span.items.start);
-        Self { functions, loops }
+        Self { functions, program, source }
     }
 
     pub(crate) fn function(&self, name: &str) -> Result<&Span<'a>, Error> {
@@ -72,15 +52,11 @@ impl<'a> Structure<'a> {
     }
 
     /// The functions that have code among `items`.
-    pub(crate) fn functions_in(
-        &self,
-        items: &Range<usize>,
-        program: &Program,
-    ) -> impl Iterator<Item = &Span<'a>> {
+    pub(crate) fn functions_in(&self, items: &Range<usize>) -> impl Iterator<Item = &Span<'a>> {
         let first = self.functions.partition_point(|function| function.items.end <= items.start);
         let near = self.functions[first..].iter().take_while(|function| function.items.start < items.end);
         near.filter(move |function| {
-            program.has_code(&(items.start.max(function.items.start)..items.end.min(function.items.end)))
+            self.program.has_code(&(items.start.max(function.items.start)..items.end.min(function.items.end)))
         })
     }
 
@@ -91,10 +67,13 @@ impl<'a> Structure<'a> {
     }
 
     /// Numeric labels can start several loops.
-    pub(crate) fn loops_at(&self, label: &str, within: Option<&Span<'_>>) -> Result<Vec<&Span<'a>>, Error> {
-        let found: Vec<_> = self.loops_within(within).filter(|span| span.label == label).collect();
+    pub(crate) fn loops_at(&self, label: &str, within: Option<&Span<'_>>) -> Result<Vec<Span<'a>>, Error> {
+        let all = self.back_branches(within);
+        let found: Vec<_> =
+            all.iter().filter(|span| span.label == label && self.can_go_round(span)).cloned().collect();
         if found.is_empty() {
-            let hint = did_you_mean(label, self.loops_within(within).map(|span| span.label));
+            let others = all.iter().map(|span| span.label).filter(|&other| other != label);
+            let hint = did_you_mean(label, others);
             return Err(Error::new(format!(
                 "no branch goes back to a label '{label}' (--loops lists the innermost loops){hint}"
             )));
@@ -102,18 +81,64 @@ impl<'a> Structure<'a> {
         Ok(found)
     }
 
-    pub(crate) fn innermost_loops(&self, within: Option<&Span<'_>>) -> Vec<&Span<'a>> {
-        let loops: Vec<_> = self.loops_within(within).collect();
-        let holds_another = |at: usize| {
-            let mut begun_inside =
-                loops[at + 1..].iter().take_while(|later| later.items.start < loops[at].items.end);
-            begun_inside.any(|later| loops[at].holds(later))
-        };
-        (0..loops.len()).filter(|&at| !holds_another(at)).map(|at| loops[at]).collect()
+    pub(crate) fn innermost_loops(&self, within: Option<&Span<'_>>) -> Vec<Span<'a>> {
+        // From the last label back, a loop is innermost if it ends before all that have been found.
+        let mut found = Vec::<Span<'a>>::new();
+        for span in self.back_branches(within).into_iter().rev() {
+            if found.last().is_none_or(|later| span.items.end < later.items.end) && self.can_go_round(&span) {
+                found.push(span);
+            }
+        }
+        found.reverse();
+        found
     }
 
-    fn loops_within(&self, function: Option<&Span<'_>>) -> impl Iterator<Item = &Span<'a>> {
-        self.loops.iter().filter(move |span| function.is_none_or(|function| function.holds(span)))
+    /// Each label up to the last branch back to it, in the order of the labels.
+    fn back_branches(&self, within: Option<&Span<'_>>) -> Vec<Span<'a>> {
+        let (mut labels, mut spans) = (HashMap::new(), BTreeMap::new());
+        for at in within.map_or(0..self.program.items.len(), |function| function.items.clone()) {
+            match &self.program.items[at] {
+                (Item::Label(label), _) => {
+                    // A branch to an earlier function is a call in tail position.
+                    if starts_function(label, self.program) {
+                        labels = HashMap::new();
+                    }
+                    labels.insert(&**label, at);
+                }
+                (Item::Instruction(instruction), place) => {
+                    let target = branch_target(instruction, &self.source.text[place.clone()]);
+                    if let Some((&label, &start)) = target.and_then(|target| labels.get_key_value(&*target)) {
+                        spans.insert(start, Span { label, items: start..at + 1 });
+                    }
+                }
+                (Item::Comment(_), _) => {}
+            }
+        }
+        spans.into_values().collect()
+    }
+
+    /// Compilers also branch back to share code, such as a return. In a loop, the label reaches the branch.
+    fn can_go_round(&self, span: &Span<'_>) -> bool {
+        let (mut is_reached, mut may_go_anywhere, mut targets) = (true, false, HashSet::new());
+        for (item, place) in &self.program.items[span.items.start..span.items.end - 1] {
+            match item {
+                Item::Label(label) => is_reached |= may_go_anywhere || targets.contains(label),
+                Item::Instruction(instruction) if is_reached => {
+                    let traits = instruction.form.traits;
+                    let is_jump = instruction.form.name.starts_with("JMP");
+                    if is_jump || traits.has(Trait::Branch) {
+                        // The target of an indirect jump, or of one to a numeric label ahead, is not known.
+                        let target = branch_target(instruction, &self.source.text[place.clone()]);
+                        let target = target.filter(|target| !target.starts_with(".Ltmp"));
+                        may_go_anywhere |= target.is_none();
+                        targets.extend(target);
+                    }
+                    is_reached = !is_jump && !traits.has(Trait::Return);
+                }
+                _ => {}
+            }
+        }
+        is_reached
     }
 }
 
@@ -133,30 +158,4 @@ fn branch_target(instruction: &Instruction, written: &[u8]) -> Option<String> {
     let last_word = String::from_utf8_lossy(written.rsplit(u8::is_ascii_whitespace).next()?);
     let numeric = last_word.strip_suffix('b').filter(|number| number.parse::<u64>().is_ok());
     Some(numeric.unwrap_or(target.trim_matches('"')).to_owned())
-}
-
-/// Compilers also branch back to share code, such as a return. In a loop, the label reaches the branch.
-fn can_go_round(span: &Span<'_>, program: &Program, source: &Source) -> bool {
-    let (mut is_reached, mut targets) = (true, Vec::new());
-    for (item, place) in &program.items[span.items.start..span.items.end - 1] {
-        match item {
-            Item::Label(label) => {
-                is_reached |= targets
-                    .iter()
-                    .any(|target: &Option<String>| target.as_ref().is_none_or(|target| target == label))
-            }
-            Item::Instruction(instruction) if is_reached => {
-                let traits = instruction.form.traits;
-                let is_jump = instruction.form.name.starts_with("JMP");
-                if is_jump || traits.has(Trait::Branch) {
-                    // An indirect jump, or one to a numeric label ahead, may go to any label.
-                    let target = branch_target(instruction, &source.text[place.clone()]);
-                    targets.push(target.filter(|target| !target.starts_with(".Ltmp")));
-                }
-                is_reached = !is_jump && !traits.has(Trait::Return);
-            }
-            _ => {}
-        }
-    }
-    is_reached
 }

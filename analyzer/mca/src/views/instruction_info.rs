@@ -2,7 +2,7 @@
 
 use backlit_mca_format::Machine;
 
-use super::page::Page;
+use super::page::{Page, Rounded};
 use super::{Block, Json, Line, Views, object};
 use crate::model::Costs;
 use crate::pipeline::Task;
@@ -73,7 +73,7 @@ fn print_row(
     let Costs { entry, usage, reciprocal_throughput, .. } = &*task.costs;
     page.at(next() + 1).show(task.uops);
     page.at(next() + 1).show(task.costs.shown_latency());
-    page.at(next()).show(format_args!("{reciprocal_throughput:.2}"));
+    page.at(next()).show(Rounded(*reciprocal_throughput, 2));
     page.at(next() + 1).add(mark(entry.may_load, "*"));
     page.at(next() + 1).add(mark(entry.may_store, "*"));
     page.at(next() + 1).add(mark(entry.has_side_effects, "U"));

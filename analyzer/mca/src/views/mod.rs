@@ -10,8 +10,8 @@ mod summary;
 mod timeline;
 
 pub(crate) use json::{Json, object};
-pub(crate) use page::Page;
-pub(crate) use pressure::resource_names;
+pub(crate) use page::{Page, Rounded};
+pub(crate) use pressure::{busy_cycles, resource_names};
 
 use crate::assembly::{Instruction, Style};
 use crate::model::Processor;

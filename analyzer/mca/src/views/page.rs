@@ -11,7 +11,7 @@ pub(crate) struct Page {
 }
 
 /// A number rounded half up to a number of decimals.
-pub(super) struct Rounded(pub(super) f64, pub(super) u32);
+pub(crate) struct Rounded(pub(crate) f64, pub(crate) u32);
 
 impl Page {
     pub(crate) fn add(&mut self, text: &str) -> &mut Self {

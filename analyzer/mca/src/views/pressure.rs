@@ -32,6 +32,17 @@ pub(crate) fn resource_names(machine: &Machine) -> Json {
     units(machine).map(|unit| Json::from(&*name(unit))).collect()
 }
 
+/// Each unit's resource, and the cycles for which the unit is busy in an iteration.
+pub(crate) fn busy_cycles<'a>(
+    block: &Block<'a>,
+    run: &Run,
+) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
+    let Pressure { mut cells, columns, divisor } = Pressure::of(block, Some(run));
+    let totals = cells.split_off(cells.len() - columns);
+    let all = units(&block.processor.machine).zip(totals);
+    all.map(move |((_, resource, _), total)| (&*resource.name, total as f64 / divisor as f64))
+}
+
 impl Pressure {
     pub(super) fn of(block: &Block<'_>, run: Option<&Run>) -> Self {
         let columns = units(&block.processor.machine).count();

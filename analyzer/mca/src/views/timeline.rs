@@ -15,7 +15,9 @@ fn is_cut_off(times: &Times, limit: u64) -> bool {
 
 pub(super) fn print(timeline: &[Times], limit: u64, block: &Block<'_>, page: &mut Page) {
     let events = timeline.iter().flat_map(|times| {
-        [times.dispatched, times.ready, times.issued, times.executed, retired(times, limit)]
+        // The view reaches the last cycle before the limit in which some micro-op was dispatched.
+        let dispatched = times.wholly_dispatched.min(limit - 1).max(times.dispatched);
+        [dispatched, times.ready, times.issued, times.executed, retired(times, limit)]
     });
     let last = events.filter(|&cycle| cycle < limit).max().unwrap_or(0);
     // Tens of cycles alternate between two rows.

@@ -7,7 +7,7 @@ mod forms;
 mod samples;
 mod simulation;
 
-use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::Path;
 use std::process::Command;
 
@@ -63,26 +63,17 @@ fn check(flags: &str, text: &str) -> Result<String, Failed> {
         return Ok(ours.stdout);
     }
     let _ = folder.keep();
-    let only_in = |one: &str, other: &str| {
-        let other: BTreeSet<_> = other.lines().collect();
-        one.lines().filter(|line| !other.contains(line)).take(12).collect::<Vec<_>>().join("\n")
+    let difference = if !theirs.status.success() || ours.status != 0 {
+        let messages = [&*String::from_utf8_lossy(&theirs.stderr), &ours.stderr].concat();
+        first_few(messages.lines().filter(|line| line.contains("error")))
+    } else {
+        let pairs = expected.lines().zip(ours.stdout.lines()).filter(|(theirs, ours)| theirs != ours);
+        first_few(pairs.map(|(theirs, ours)| format!("LLVM: {theirs}\nours: {ours}")))
     };
-    let errors = |messages: &str| {
-        messages.lines().filter(|line| line.contains("error")).take(12).collect::<Vec<_>>().join("\n")
-    };
-    Err(format!(
-        "{LLVM_MCA} {}\nonly LLVM ({}):\n{}\n{}\nonly ours (status {}):\n{}\n{}",
-        flags.join(" "),
-        theirs.status,
-        only_in(&expected, &ours.stdout),
-        if theirs.status.success() {
-            String::new()
-        } else {
-            errors(&String::from_utf8_lossy(&theirs.stderr))
-        },
-        ours.status,
-        only_in(&ours.stdout, &expected),
-        if ours.status == 0 { String::new() } else { errors(&ours.stderr) },
-    )
-    .into())
+    Err(format!("{LLVM_MCA} {}\n{}; ours: {}\n{difference}", flags.join(" "), theirs.status, ours.status)
+        .into())
+}
+
+fn first_few(lines: impl Iterator<Item = impl Display>) -> String {
+    lines.take(8).map(|line| format!("{line}\n")).collect()
 }

@@ -89,12 +89,16 @@ impl Form {
         if has("reversed") {
             text = text.replacen('\t', ".s\t", 1);
         }
+        if self.field("encoding").contains("sib") {
+            text = text.replace("%rip", "%rax");
+        }
         // Without its count, a byte's shift by one into a new register would read as a shift by `cl`.
         if self.name.contains("8r1_") {
             text = if dialect.is_intel { text + ", 1" } else { text.replacen('\t', "\t$1, ", 1) };
         }
         let prefixes = [
             (has("store") && self.field("encoding").starts_with("legacy") && random.below(4) == 0, "lock "),
+            (matches!(&*self.name, "JMP_4" | "JCC_4"), "{disp32} "),
             (has("{nf}"), "{nf} "),
             (has("{vex}"), "{vex} "),
             (has("{evex}") || is_evex && random.below(2) == 0, "{evex} "),

@@ -47,6 +47,9 @@ ADDL %EAX, % ebx /* a comment */ ; Ret // another
 .set width, 4
 height = width * 2
 addl $width+height, 8*width(%rax)
+fxsaveq (%rax); xrstorsq (%rax); mov %ax, %ds; mov 0x100000000, %eax; movl %eax, 0x80000000; xstore; smovl
+jmp.d32 f; {disp32} jne f; jmp.d8 f; rep/movsb; leal 0xffffff80(%eax), %eax; call *a@TLSCALL(%rax)
+movl $(1+2)*a, %eax; movl $a+(-4), %eax; movl $[1+2], %eax; movl $$a, %eax; movl ($a)+4(%rip), %eax
 # Repeats, macros and conditionals.
 .rept 2
   .rept width-2; incl %eax; .endr

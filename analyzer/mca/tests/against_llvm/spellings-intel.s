@@ -50,7 +50,6 @@ rep movsd
 movs byte ptr [rdi], byte ptr [rsi]
 stos dword ptr es:[rdi], eax
 cdqe
-cltq
 fadd
 fsub
 fsubp st(2), st
@@ -60,3 +59,11 @@ fcomip st, st(1)
 fxch
 nop dword ptr [rax]
 ret
+call fword ptr [rax]
+jmp fword ptr [rax]
+mov eax, 1 | 2 & 4 + 1 << 2
+mov eax, -8 >> 1
+mov eax, [rax + 1 << 3]
+mov eax, 4 + offset table
+mov eax, [rax + offset table]
+mov eax, [0x100000000]

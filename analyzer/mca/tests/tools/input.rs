@@ -36,6 +36,7 @@ fn a_bad_statement_has_its_place_and_cause() {
             "<stdin>:2:3: error: invalid instruction mnemonic 'vadps'; did you mean 'vaddps'?",
         ),
         ("addl %eax, %rbx", "1:6: error: invalid operands for 'addl'"),
+        ("addwq $1, (%rax)", "invalid instruction mnemonic 'addwq'"),
         ("incl %exa", "1:6: error: invalid register name; did you mean 'eax'?"),
         ("inc (%rax)", "1:1: error: the size of 'inc' is ambiguous: add a suffix"),
         (".intel_syntax\ninc [rax]", "2:1: error: the size of 'inc' is ambiguous: add a size"),
@@ -66,6 +67,8 @@ fn a_limit_is_refused_at_once() {
     check_refusal("", ".macro m\nm\nm\n.endm\nm", "nested more than 20 levels");
     check_refusal("", ".rept 1000000000000\nnop\n.endr", "more than 16 MiB");
     check_refusal("", format!("push ${}1", "(".repeat(100_000)), "256 terms at most");
+    check_refusal("", "npo\n".repeat(100_000), "99:1: error: too many errors");
+    check_refusal("", ".rept 1000001\nnop\n.endr", "1000000 instructions at most");
     check_refusal("-timeline -iterations=9999999 -timeline-max-iterations=9999999", "nop", "rows at most");
 }
 
@@ -88,4 +91,18 @@ fn a_skipped_statement_is_reported() {
     assert_eq!(done.status, 0);
     assert!(done.stderr.contains("1:1: error: invalid instruction mnemonic 'bad'"));
     assert!(done.stdout.contains("Instructions:      100\n"));
+
+    let many = "bad\n".repeat(20_000) + "nop";
+    let done = run(backlit_mca::run_mca, "-skip-unsupported-instructions=any", many);
+    assert_eq!(done.status, 0);
+    assert!(done.stderr.contains("note: 19899 more are not shown"));
+}
+
+#[test]
+fn the_last_flag_decides_a_view() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "-timeline=false -all-views -all-stats=false -retire-stats").unwrap();
+    let report = crate::report(&format!("@{}", file.path().display()), "nop");
+    let shown = ["Timeline view", "Dispatch Logic", "Retire Control Unit"].map(|view| report.contains(view));
+    assert_eq!(shown, [true, false, true]);
 }

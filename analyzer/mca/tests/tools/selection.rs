@@ -59,6 +59,26 @@ sum       .Linner      4             3              3.00  register dependencies:
 }
 
 #[test]
+fn names_the_registers_that_carry_the_slowest_chain() {
+    for (flags, code, expected) in [
+        ("", "vmulps (%rsi,%rax), %xmm2, %xmm1; vaddps %xmm1, %xmm0, %xmm0; add $16, %rax", "3.00 %xmm0"),
+        (
+            "",
+            "vmulsd %xmm0, %xmm0, %xmm2; vmulsd %xmm1, %xmm1, %xmm0; movaps %xmm2, %xmm1",
+            "5.50 %xmm0, %xmm1",
+        ),
+        ("-mcpu=znver3", "mov %rax, %rbx; imul $3, %rbx, %rax", "3.00 %rax"),
+        ("-mcpu=atom", "imul %eax, %eax", "5.00 %eax"),
+    ] {
+        let report = report(&format!("--loops {flags}"), &format!("1: {code}; jmp 1b"));
+        let (pace, registers) = report.trim_end().split_once("  register dependencies: ").expect(&report);
+        let mut registers = Vec::from_iter(registers.split(", "));
+        registers.sort();
+        assert_eq!(format!("{} {}", &pace[pace.len() - 4..], registers.join(", ")), expected);
+    }
+}
+
+#[test]
 fn notes_code_that_spans_functions() {
     let notes = |flags| run(backlit_mca::run_mca, flags, FILE).stderr;
     assert!(notes("").contains("note: the input spans 2 functions, from 'sum' to 'scale'"));

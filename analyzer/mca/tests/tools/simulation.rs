@@ -27,7 +27,22 @@ fn a_skipped_run_equals_a_whole_one() {
     }
 }
 
+/// The bottleneck analysis is not for in-order processors, but a timeline of the whole run has the same effect.
+#[test]
+fn a_skipped_run_equals_a_whole_one_in_order() {
+    for limits in ["", "-noalias=false"] {
+        for code in LOOPS {
+            let flags = format!("-mcpu=atom -iterations=313 -all-stats {limits}");
+            let whole = report(&format!("{flags} -timeline -timeline-max-iterations=313"), code);
+            assert!(whole.starts_with(&report(&flags, code)), "{flags}: {code}");
+        }
+    }
+}
+
 #[test]
 fn a_billion_iterations_are_counted() {
     assert!(report("-iterations=1000000000", "imulq %rax, %rax").contains("Total Cycles:      3000000003\n"));
+    assert!(
+        report("-iterations=1000000000 -mcpu=atom", "incl %eax").contains("Total Cycles:      1000000001\n")
+    );
 }

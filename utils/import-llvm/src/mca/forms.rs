@@ -93,6 +93,9 @@ impl Found<'_> {
         if self.opcode.name.contains("8r1_") {
             text = if syntax == Syntax::Att { text.replacen("b\t", "b\t$1, ", 1) } else { text + ", 1" };
         }
+        if matches!(&*self.opcode.name, "JMP_4" | "JCC_4") {
+            text.insert_str(0, "{disp32} ");
+        }
         if reversed {
             text.insert_str(text.find(char::is_whitespace).unwrap_or(text.len()), ".s");
         }

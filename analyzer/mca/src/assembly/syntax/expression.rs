@@ -1,4 +1,4 @@
-//! Expressions, with the operators and the precedence of the GNU assembler.
+//! Expressions: the GNU assembler's, and in the operands of Intel syntax those of MASM.
 
 use std::fmt;
 
@@ -34,8 +34,20 @@ const OPERATORS: [(&str, u8); 20] = [
     ("/", 6),
     ("%", 6),
 ];
-const INTEL_OPERATORS: [(&str, &str, u8); 6] =
-    [("or", "|", 1), ("xor", "^", 1), ("and", "&", 2), ("shl", "<<", 6), ("shr", ">>", 6), ("mod", "%", 6)];
+/// Each with its word, its sign and its precedence. Here `>>` keeps the sign.
+const INTEL_OPERATORS: [(&str, &str, u8); 10] = [
+    ("or", "|", 1),
+    ("xor", "^", 2),
+    ("and", "&", 3),
+    ("shl", "<<", 4),
+    ("shr", ">>", 4),
+    ("+", "+", INTEL_SUM),
+    ("-", "-", INTEL_SUM),
+    ("*", "*", 6),
+    ("/", "/", 6),
+    ("mod", "%", 6),
+];
+const INTEL_SUM: u8 = 5;
 
 #[derive(Clone, Debug)]
 pub(super) enum Expression {
@@ -53,11 +65,14 @@ pub(super) enum Expression {
 pub(super) struct Seen {
     terms: usize,
     pub(super) brackets: bool,
+    /// Intel syntax's keyword for a symbol's address.
+    pub(super) offset: bool,
 }
 
 impl Parser<'_, '_> {
-    /// Reads an expression, and gives its value if it has one.
+    /// Reads an expression as directives write it, and gives its value if it has one.
     pub(in crate::assembly) fn value(&mut self) -> Result<Option<i64>> {
+        self.syntax = Syntax::Att;
         Ok(self.expression(&mut Seen::default())?.value())
     }
 
@@ -73,7 +88,12 @@ impl Parser<'_, '_> {
             if matches!(operator, "/" | "%") && right.value() == Some(0) {
                 return Err(Mistake::new(self.cursor.since(start), "division by zero"));
             }
-            left = Expression::Binary(left.into(), operator, right.into());
+            left = match (operator, left.value(), right.value()) {
+                (">>", Some(number), Some(bits)) if self.syntax == Syntax::Intel => {
+                    Expression::Number(number.wrapping_shr(bits as u32))
+                }
+                _ => Expression::Binary(left.into(), operator, right.into()),
+            };
         }
         Ok(left)
     }
@@ -82,11 +102,13 @@ impl Parser<'_, '_> {
         match self.cursor.peek()? {
             b',' | b'(' | b')' | b']' => None,
             // `table[rax]` is a sum.
-            b'[' if self.syntax == Syntax::Intel => (above < 4).then_some(("+", 4)),
-            b'a'..=b'z' | b'A'..=b'Z' if self.syntax == Syntax::Intel => INTEL_OPERATORS
-                .iter()
-                .find(|(word, _, precedence)| *precedence > above && self.cursor.eat_keyword(word))
-                .map(|&(_, operator, precedence)| (operator, precedence)),
+            b'[' if self.syntax == Syntax::Intel => (above < INTEL_SUM).then_some(("+", INTEL_SUM)),
+            _ if self.syntax == Syntax::Intel => {
+                let mut stronger = INTEL_OPERATORS.into_iter().filter(|&(.., precedence)| precedence > above);
+                let next =
+                    stronger.find(|(word, sign, _)| self.cursor.eat(sign) || self.cursor.eat_keyword(word));
+                next.map(|(_, sign, precedence)| (sign, precedence))
+            }
             _ => {
                 let next = OPERATORS
                     .iter()
@@ -112,9 +134,14 @@ impl Parser<'_, '_> {
         if is_intel && self.cursor.eat_keyword("not") {
             return Ok(Expression::Unary("~", self.term(seen)?.into()));
         }
+        if is_intel && self.keyword_before_operand("offset") {
+            seen.offset = true;
+            self.flat();
+            return self.term(seen);
+        }
         let mut term = match *self.cursor.rest() {
             [b'(', ..] => self.enclosed(")", seen)?,
-            [b'[', ..] if is_intel => {
+            [b'[', ..] => {
                 seen.brackets = true;
                 self.enclosed("]", seen)?
             }
@@ -139,7 +166,7 @@ impl Parser<'_, '_> {
         if self.cursor.peek() == Some(b'@')
             && let Some((relocation, _)) = self.cursor.word()
         {
-            term.relocate(&relocation.to_ascii_uppercase());
+            term.relocate(&symbols::printed_relocation(relocation));
         }
         Ok(term)
     }
@@ -148,7 +175,7 @@ impl Parser<'_, '_> {
         self.cursor.advance(1);
         let inside = self.expression(seen)?;
         self.cursor.expect(closer)?;
-        Ok(inside)
+        Ok(inside.value().map_or(inside, Expression::Number))
     }
 
     fn word_term(&mut self) -> Result<Expression> {
@@ -159,9 +186,9 @@ impl Parser<'_, '_> {
             return term
                 .ok_or(Mistake::new(span, format!("'{word}' is no 64-bit number and no earlier label")));
         }
-        Ok(match word.split_once('@') {
-            Some((name, relocation)) if !name.is_empty() => {
-                Expression::Symbol(format!("{}@{}", symbols::printed(name), relocation.to_ascii_uppercase()))
+        Ok(match word.find('@') {
+            Some(at @ 1..) => {
+                Expression::Symbol(symbols::printed(&word[..at]) + &symbols::printed_relocation(&word[at..]))
             }
             _ => self.symbol(word),
         })

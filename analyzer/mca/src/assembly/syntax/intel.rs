@@ -26,7 +26,6 @@ impl Parser<'_, '_> {
         self.cursor.advance(0);
 
         let (size, is_broadcast) = self.size().unwrap_or((0, false));
-        let is_offset = self.keyword_before_operand("offset");
         self.keyword_before_operand("short");
         let segment = self.segment()?;
         let mut seen = Seen::default();
@@ -41,7 +40,7 @@ impl Parser<'_, '_> {
         let mut sum = Sum::default();
         sum.add(expression, true).ok_or_else(|| self.invalid_address(start))?;
         let is_plain = !seen.brackets && segment.is_none() && sum.registers.is_empty();
-        let is_immediate = is_plain && (is_offset || sum.symbolic.is_none());
+        let is_immediate = is_plain && (seen.offset || sum.symbolic.is_none());
         let address = self.address(sum, segment, start)?;
         arguments.push(match is_immediate {
             true => Argument::Immediate(address.displacement),
@@ -64,21 +63,27 @@ impl Parser<'_, '_> {
     }
 
     /// Passes a keyword, unless it is all there is and so a symbol's name.
-    fn keyword_before_operand(&mut self, keyword: &str) -> bool {
+    pub(super) fn keyword_before_operand(&mut self, keyword: &str) -> bool {
         let start = self.cursor.position();
-        let is_keyword = self.cursor.eat_keyword(keyword) && !matches!(self.cursor.peek(), None | Some(b','));
+        let is_keyword = self.cursor.eat_keyword(keyword)
+            && !matches!(self.cursor.peek(), None | Some(b',' | b']' | b'+'));
         if !is_keyword {
             self.cursor.rewind(start);
         }
         is_keyword
     }
 
-    fn segment(&mut self) -> Result<Option<Register>> {
+    /// Passes GCC's `FLAT:`, which names no segment, if it is next.
+    pub(super) fn flat(&mut self) {
         let start = self.cursor.position();
-        if self.cursor.eat_keyword("flat") && self.cursor.eat(":") {
-            return Ok(None);
+        if !(self.cursor.eat_keyword("flat") && self.cursor.eat(":")) {
+            self.cursor.rewind(start);
         }
-        self.cursor.rewind(start);
+    }
+
+    fn segment(&mut self) -> Result<Option<Register>> {
+        self.flat();
+        let start = self.cursor.position();
         self.cursor.eat("%");
         let segment =
             self.register_name()?.filter(|found| found.kind == RegisterKind::Segment && self.cursor.eat(":"));
@@ -143,6 +148,14 @@ impl Sum {
                 }
                 _ => return None,
             },
+            // In `[rax + 1 << 3]` the shift binds less tightly than the sum, and still leaves the register be.
+            Expression::Binary(left, operator @ ("<<" | ">>" | "&" | "|" | "^"), right) if is_positive => {
+                let mut inner = Self::default();
+                inner.add(*left, true).filter(|()| inner.symbolic.is_none())?;
+                self.registers.append(&mut inner.registers);
+                let constant = Expression::Binary(Expression::Number(inner.constant).into(), operator, right);
+                self.add(Expression::Number(constant.value()?), true)?;
+            }
             Expression::Symbol(_) => {
                 self.symbolic = Some(match (self.symbolic.take(), is_positive) {
                     (None, true) => expression,

@@ -70,7 +70,7 @@ impl Parser<'_, '_> {
     /// Reads one instruction. Only a separate prefix leaves some of the statement unread.
     pub(super) fn instruction(&mut self) -> Result<Written> {
         let mut prefixes = Prefixes::default();
-        let (mnemonic, mnemonic_span) = loop {
+        let (mut mnemonic, mnemonic_span) = loop {
             if self.cursor.peek() == Some(b'{') {
                 self.encoding_prefix(&mut prefixes)?;
                 continue;
@@ -86,7 +86,15 @@ impl Parser<'_, '_> {
                 _ => break (word, span),
             };
             *flag = true;
+            // As Solaris writes it: `rep/movsb`.
+            self.cursor.eat("/");
         };
+        for (suffix, bytes) in [(".d8", 1), (".d32", 4)] {
+            if let Some(stem) = mnemonic.strip_suffix(suffix) {
+                mnemonic.truncate(stem.len());
+                prefixes.displacement = Some(bytes);
+            }
+        }
         let (start, mut arguments) = (self.cursor.position(), Vec::new());
         if !SEPARATE_PREFIXES.contains(&&*mnemonic) {
             self.arguments(&mut arguments)?;

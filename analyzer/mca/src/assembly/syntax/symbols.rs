@@ -61,7 +61,12 @@ pub(super) fn printed(name: &str) -> String {
         // LLVM makes a nameless label for the current position.
         "." => "\"\"".into(),
         _ if name.is_empty() || !name.bytes().all(is_plain) => format!("\"{name}\""),
-        _ if name.starts_with('$') => format!("({name})"),
         _ => name.into(),
     }
+}
+
+/// A relocation such as `@plt`, in the letter case that it is printed in.
+pub(super) fn printed_relocation(written: &str) -> String {
+    let lower = written.to_ascii_lowercase();
+    if matches!(&*lower, "@tlscall" | "@tlsdesc") { lower } else { written.to_ascii_uppercase() }
 }

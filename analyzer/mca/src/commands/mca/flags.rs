@@ -1,19 +1,26 @@
 //! llvm-mca's flags, and the options and views that they come to.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Parser, ValueEnum};
 
+use super::switches::Switches;
 use crate::commands::target::TargetFlags;
 use crate::model::Processor;
 use crate::pipeline::{Options, TaskOptions};
 use crate::views::Views;
 
+const EXAMPLES: &str = "\
+Examples:
+  backlit-analyzer mca -mcpu=znver3 -timeline loop.s
+  gcc -O2 -S -o - dot.c | backlit-analyzer mca -mcpu=skylake --loops
+  backlit-analyzer mca -mcpu=haswell --function dot -bottleneck-analysis dot.s";
 const DEFAULT_TIMELINE_ITERATIONS: u32 = 10;
 
 /// Simulates x86 assembly as a loop on a model of a processor, as llvm-mca does
 #[derive(Parser)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Flags {
     /// The assembly, or - for standard input
     #[arg(default_value = "-")]
@@ -35,7 +42,7 @@ pub(super) struct Flags {
     pub(super) loops: bool,
     /// Leave out what cannot be read or what the model lacks
     #[arg(long, value_name = "WHICH", default_value = "none", help_heading = "Code")]
-    pub(super) skip_unsupported_instructions: Skipped,
+    skip_unsupported_instructions: Skipped,
     /// Ignore LLVM-MCA-LATENCY comments
     #[arg(long, help_heading = "Code")]
     pub(super) disable_im: bool,
@@ -64,8 +71,10 @@ pub(super) struct Flags {
     /// The cycles that a call takes
     #[arg(long, value_name = "N", default_value_t = TaskOptions::DEFAULT.call_latency, help_heading = "Simulation")]
     pub(super) call_latency: u16,
-    /// Assume that loads and stores never alias [default: true]
-    #[arg(long, help_heading = "Simulation")]
+    /// Assume that loads and stores never alias
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, num_args = 0..=1, require_equals = true,
+          default_value = "true", default_missing_value = "true", value_parser = BoolishValueParser::new(),
+          hide_possible_values = true, help_heading = "Simulation")]
     noalias: bool,
     /// Treat fences, push and pop like any other instruction
     #[arg(long, help_heading = "Simulation")]
@@ -75,39 +84,8 @@ pub(super) struct Flags {
     #[arg(long, value_name = "DETAIL", num_args = 0..=1, require_equals = true, default_value = "none",
           default_missing_value = "normal", help_heading = "Views")]
     instruction_tables: Tables,
-    /// Print every view
-    #[arg(long, help_heading = "Views")]
-    all_views: bool,
-    /// Print the four statistics
-    #[arg(long, help_heading = "Views")]
-    all_stats: bool,
-    /// Print cycles and rates [default: true]
-    #[arg(long, help_heading = "Views")]
-    summary_view: bool,
-    /// Print the model's figures for each instruction [default: true]
-    #[arg(long, help_heading = "Views")]
-    instruction_info: bool,
-    /// Print the use of each unit [default: true]
-    #[arg(long, help_heading = "Views")]
-    resource_pressure: bool,
-    /// Print what limits throughput, and the critical sequence
-    #[arg(long, help_heading = "Views")]
-    bottleneck_analysis: bool,
-    /// Print each instruction's way through the pipeline
-    #[arg(long, help_heading = "Views")]
-    timeline: bool,
-    /// Print dispatch statistics
-    #[arg(long, help_heading = "Views")]
-    dispatch_stats: bool,
-    /// Print scheduler statistics
-    #[arg(long, help_heading = "Views")]
-    scheduler_stats: bool,
-    /// Print retirement statistics
-    #[arg(long, help_heading = "Views")]
-    retire_stats: bool,
-    /// Print register-file statistics
-    #[arg(long, help_heading = "Views")]
-    register_file_stats: bool,
+    #[command(flatten)]
+    switches: Switches,
     /// The iterations that the timeline shows [default: 10]
     #[arg(long, value_name = "N", help_heading = "Views")]
     timeline_max_iterations: Option<u32>,
@@ -132,7 +110,7 @@ pub(super) struct Flags {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Skipped {
+enum Skipped {
     None,
     LackSched,
     ParseFailure,
@@ -151,47 +129,42 @@ fn stated(flag: Option<u32>) -> Option<u32> {
     flag.filter(|&number| number > 0)
 }
 
-/// Where a switch is last given. Its value alone does not tell `-flag=false` from no flag.
-fn last_place(name: &str, args: &[OsString]) -> Option<usize> {
-    let is_it =
-        |arg: &str| arg.starts_with('-') && arg.trim_start_matches('-').split('=').next() == Some(name);
-    args.iter().rposition(|arg| arg.to_str().is_some_and(is_it))
-}
-
 impl Flags {
     pub(super) fn simulates(&self) -> bool {
         self.instruction_tables == Tables::None
+    }
+
+    pub(super) fn skips_mistakes(&self) -> bool {
+        matches!(self.skip_unsupported_instructions, Skipped::ParseFailure | Skipped::Any)
+    }
+
+    pub(super) fn skips_what_is_lacking(&self) -> bool {
+        matches!(self.skip_unsupported_instructions, Skipped::LackSched | Skipped::Any)
     }
 
     pub(super) fn task_options(&self) -> TaskOptions {
         TaskOptions { call_latency: self.call_latency, knows_x86: !self.disable_cb }
     }
 
-    /// Of a view's own flag and those that include it, the last in `args` decides.
-    pub(super) fn views(&self, args: &[OsString], processor: &Processor) -> Views {
-        let decide = |name: &str, own: bool, wider: &[(&str, bool)], default: bool| {
-            let flags = wider.iter().copied().chain([(name, own)]);
-            let given = flags.filter_map(|(name, value)| Some((last_place(name, args)?, value)));
-            given.max().map_or(default, |(_, value)| value)
+    pub(super) fn views(&self, processor: &Processor) -> Views {
+        let last_of = |names: &[&str]| self.switches.last_of(names);
+        let view = |name| last_of(&[name, "all-views"]);
+        let statistic = |name| last_of(&[name, "all-stats", "all-views"]);
+        // An in-order processor gets these only by their own flags.
+        let (bottlenecks, retire) = match processor.is_in_order() {
+            true => (last_of(&["bottleneck-analysis"]), last_of(&["retire-stats"])),
+            false => (view("bottleneck-analysis"), statistic("retire-stats")),
         };
-        let all = [("all-views", self.all_views), ("all-stats", self.all_stats)];
-        let (views, statistics) = (&all[..1], &all[..]);
-        let unless_in_order = |wider| if processor.is_in_order() { &[][..] } else { wider };
         Views {
-            summary: decide("summary-view", self.summary_view, views, true),
-            instruction_info: decide("instruction-info", self.instruction_info, views, true),
-            pressure: decide("resource-pressure", self.resource_pressure, views, true),
-            timeline: decide("timeline", self.timeline, views, false),
-            bottlenecks: decide(
-                "bottleneck-analysis",
-                self.bottleneck_analysis,
-                unless_in_order(views),
-                false,
-            ),
-            dispatch: decide("dispatch-stats", self.dispatch_stats, statistics, false),
-            scheduler: decide("scheduler-stats", self.scheduler_stats, statistics, false),
-            retire: decide("retire-stats", self.retire_stats, unless_in_order(statistics), false),
-            register_files: decide("register-file-stats", self.register_file_stats, statistics, false),
+            summary: view("summary-view").unwrap_or(true),
+            instruction_info: view("instruction-info").unwrap_or(true),
+            pressure: view("resource-pressure").unwrap_or(true),
+            timeline: view("timeline").unwrap_or(false),
+            bottlenecks: bottlenecks.unwrap_or(false),
+            dispatch: statistic("dispatch-stats").unwrap_or(false),
+            scheduler: statistic("scheduler-stats").unwrap_or(false),
+            retire: retire.unwrap_or(false),
+            register_files: statistic("register-file-stats").unwrap_or(false),
             full_info: self.instruction_tables == Tables::Full,
             barriers: self.show_barriers,
             encodings: self.show_encoding,
@@ -199,7 +172,7 @@ impl Flags {
         }
     }
 
-    pub(super) fn options(&self, args: &[OsString], views: Views, processor: &Processor) -> Options {
+    pub(super) fn options(&self, views: Views, processor: &Processor) -> Options {
         let defaults = Options::of(processor);
         let iterations = stated(self.iterations).unwrap_or(defaults.iterations);
         let timeline_iterations = stated(self.timeline_max_iterations).unwrap_or(DEFAULT_TIMELINE_ITERATIONS);
@@ -209,7 +182,7 @@ impl Flags {
             register_file_size: self.register_file_size.unwrap_or(0),
             load_queue: stated(self.lqueue).unwrap_or(defaults.load_queue),
             store_queue: stated(self.squeue).unwrap_or(defaults.store_queue),
-            may_alias: !self.noalias && last_place("noalias", args).is_some(),
+            may_alias: !self.noalias,
             micro_op_queue: self.micro_op_queue_size.unwrap_or(0),
             decoder_throughput: self.decoder_throughput.unwrap_or(0),
             timeline_iterations: if views.timeline { timeline_iterations.min(iterations) } else { 0 },

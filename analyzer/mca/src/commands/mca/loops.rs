@@ -4,9 +4,9 @@ use backlit_tool::{Cancel, Error};
 
 use super::{Analysis, simulate};
 use crate::model::Processor;
-use crate::pipeline::{self, Cause, Options};
+use crate::pipeline::{self, Options, Recurrence};
 use crate::selection::Structure;
-use crate::views::{Block, Json, Page, Run, object};
+use crate::views::{Block, Json, Page, busy_cycles, object};
 
 /// A limit that explains this share of the cycles is taken for the bottleneck.
 const NEAR: f64 = 0.9;
@@ -38,60 +38,48 @@ pub(super) fn report(
     for span in structure.innermost_loops(function) {
         let block = analysis.block(&span.region(), processor)?;
         let cycles = pipeline::pace(&block.tasks, block.processor, options, cancel)?;
-        let iterations = options.iterations.max(WARM_UP / block.tasks.len() as u32);
-        let options = Options { iterations, timeline_iterations: 0, finds_bottlenecks: true, ..options };
-        let run = simulate(&block, options, cancel)?;
         rows.push(Row {
-            function: structure.function_of(span),
+            function: structure.function_of(&span),
             label: span.label,
             line: source.position(program.items[span.items.start].1.start).0,
             instructions: block.tasks.len(),
             cycles,
-            bottleneck: bottleneck(&block, &run, cycles),
+            bottleneck: bottleneck(&block, cycles, options, cancel)?,
         });
     }
     Ok(if flags.json { json(&rows) } else { table(&rows) })
 }
 
-fn bottleneck(block: &Block<'_>, run: &Run, cycles: f64) -> String {
-    let machine = &block.processor.machine;
-    let units = machine.resources.iter().filter(|resource| resource.members.is_empty());
-    let units: Vec<_> =
-        units.flat_map(|resource| std::iter::repeat_n(&*resource.name, resource.units.into())).collect();
-    let busy = |column: usize| {
-        run.record.pressure.iter().skip(column).step_by(units.len()).sum::<u64>() as f64
-            / f64::from(run.options.iterations)
-    };
-    let mut saturated: Vec<_> = (0..units.len())
-        .filter(|&column| busy(column) >= NEAR * cycles)
-        .map(|column| units[column])
-        .collect();
+/// What holds a loop to `cycles` for each iteration.
+fn bottleneck(block: &Block<'_>, cycles: f64, options: Options, cancel: &Cancel) -> Result<String, Error> {
+    let explains = |limit: f64| limit >= NEAR * cycles;
+    let Recurrence { cycles: chain, registers } = Recurrence::of(&block.tasks, block.processor);
+    if explains(chain) {
+        let names: Vec<_> = registers.into_iter().map(|register| block.style.register(register)).collect();
+        return Ok(format!("register dependencies: {}", names.join(", ")));
+    }
+    let iterations = options.iterations.max(WARM_UP / block.tasks.len() as u32);
+    let run = simulate(
+        block,
+        Options { iterations, timeline_iterations: 0, finds_bottlenecks: true, ..options },
+        cancel,
+    )?;
+    let mut saturated =
+        Vec::from_iter(busy_cycles(block, &run).filter(|&(_, busy)| explains(busy)).map(|(name, _)| name));
     saturated.dedup();
-    let uops: u32 = block.tasks.iter().map(|task| task.uops).sum();
     if !saturated.is_empty() {
-        return format!("resources: {}", saturated.join(", "));
-    } else if f64::from(uops) / f64::from(run.options.dispatch_width) >= NEAR * cycles {
-        return "dispatch width".into();
+        return Ok(format!("resources: {}", saturated.join(", ")));
     }
-    let Some(found) = &run.bottlenecks else { return "in-order stalls".into() };
-    let mut registers = Vec::new();
-    for edge in &found.critical_path {
-        if let Cause::Register(register) = edge.cause
-            && !registers.contains(&register)
-        {
-            registers.push(register);
-        }
-    }
-    let registers: Vec<_> = registers.into_iter().map(|register| block.style.register(register)).collect();
-    match found.registers.max(found.memory).max(found.resources) {
-        most if most == 0 || !found.has_stalled => "dispatch width".into(),
-        most if most == found.registers && !registers.is_empty() => {
-            format!("register dependencies: {}", registers.join(", "))
-        }
-        most if most == found.memory => "memory dependencies".into(),
-        most if most == found.resources => "resource conflicts".into(),
-        _ => "latency".into(),
-    }
+    let uops: u64 = block.tasks.iter().map(|task| u64::from(task.uops)).sum();
+    let cause = match &run.bottlenecks {
+        _ if explains(uops as f64 / f64::from(options.dispatch_width)) => "dispatch width",
+        None => "in-order stalls",
+        Some(found) if !found.has_stalled => "dispatch width",
+        Some(found) if found.memory > found.registers.max(found.resources) => "memory dependencies",
+        Some(found) if found.resources > found.registers => "resource conflicts",
+        Some(_) => "latency",
+    };
+    Ok(cause.into())
 }
 
 fn table(rows: &[Row<'_>]) -> String {

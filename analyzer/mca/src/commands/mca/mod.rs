@@ -2,6 +2,7 @@
 
 mod flags;
 mod loops;
+mod switches;
 
 use std::io::Write;
 
@@ -10,13 +11,15 @@ use backlit_tool::{Cancel, Context, Error, Severity, Source, parse_llvm_flags};
 
 use super::render_mistakes;
 use super::target::Target;
-use crate::assembly::{self, Program, Style};
+use crate::assembly::{self, Program, Settings, Style};
 use crate::model::Processor;
 use crate::pipeline::{self, Options, Task};
-use crate::selection::{self, Latencies, Region, Structure};
+use crate::selection::{self, Latencies, Region, Span, Structure};
 use crate::views::{Block, Json, Line, Page, Run, object, resource_names};
-use flags::{Flags, Skipped};
+use flags::Flags;
 
+/// In one region.
+const MOST_INSTRUCTIONS: usize = 1_000_000;
 /// The timeline is the one thing that grows with the run.
 const MOST_TIMELINE_CELLS: u64 = 1 << 30;
 const MOST_TIMELINE_ROWS: u64 = 1 << 22;
@@ -71,10 +74,11 @@ fn report_on(
         ))
     })?;
     let source = context.read_input(&flags.input)?;
-    let program = assembly::read(&source.text, target.settings, context.cancel)?;
+    let settings = Settings { skips_mistakes: flags.skips_mistakes(), ..target.settings };
+    let program = assembly::read(&source.text, settings, context.cancel)?;
     let mut analysis = Analysis::new(flags, &source, &program, messages)?;
 
-    let mut views = flags.views(context.args, processor);
+    let mut views = flags.views(processor);
     if views.bottlenecks && processor.is_in_order() {
         writeln!(
             analysis.messages,
@@ -82,7 +86,7 @@ fn report_on(
         )?;
         views.bottlenecks = false;
     }
-    let options = flags.options(context.args, views, processor);
+    let options = flags.options(views, processor);
     if flags.loops {
         return loops::report(&mut analysis, processor, options, context.cancel);
     }
@@ -157,9 +161,7 @@ impl<'a> Analysis<'a> {
         messages: &'a mut Vec<u8>,
     ) -> Result<Self, Error> {
         messages.extend(render_mistakes(&program.mistakes, Severity::Error, source));
-        if !program.mistakes.is_empty()
-            && !matches!(flags.skip_unsupported_instructions, Skipped::ParseFailure | Skipped::Any)
-        {
+        if !program.mistakes.is_empty() && !flags.skips_mistakes() {
             return Err(Error::new(
                 "Assembly input parsing had errors, use -skip-unsupported-instructions=parse-failure to drop failing lines from the input.",
             ));
@@ -179,16 +181,14 @@ impl<'a> Analysis<'a> {
         let structure = Structure::of(self.program, self.source);
         let function = self.flags.function.as_deref().map(|name| structure.function(name)).transpose()?;
         let mut regions = match (&self.flags.loop_label, function) {
-            (Some(label), _) => {
-                structure.loops_at(label, function)?.iter().map(|span| span.region()).collect()
-            }
+            (Some(label), _) => structure.loops_at(label, function)?.iter().map(Span::region).collect(),
             (None, Some(function)) => vec![function.region()],
             (None, None) => selection::regions(self.program, self.source)
                 .map_err(|message| bad_comments(message, self.messages))?,
         };
         regions.retain(|region| self.program.has_code(&region.items));
         for Region { name, items } in regions.iter().filter(|_| self.flags.simulates()) {
-            let inside: Vec<_> = structure.functions_in(items, self.program).collect();
+            let inside: Vec<_> = structure.functions_in(items).collect();
             if let [first, .., last] = inside[..] {
                 let what = name.as_ref().map_or("the input".into(), |name| format!("the region '{name}'"));
                 writeln!(
@@ -207,6 +207,12 @@ impl<'a> Analysis<'a> {
     where
         'a: 'p,
     {
+        if self.program.instructions(region.items.clone()).nth(MOST_INSTRUCTIONS).is_some() {
+            return Err(Error::new(format!(
+                "'{}' is too long: the code to analyze can have {MOST_INSTRUCTIONS} instructions at most",
+                self.source.name
+            )));
+        }
         let (mut lines, mut tasks) = (Vec::new(), Vec::new());
         for (at, instruction, place) in self.program.instructions(region.items.clone()) {
             let text = self.style.instruction(instruction);
@@ -231,7 +237,7 @@ impl<'a> Analysis<'a> {
 
     fn refuse_or_skip(&mut self, text: &str, place: &std::ops::Range<usize>) -> Result<(), Error> {
         const FOUND: &str = "found an unsupported instruction in the input assembly sequence";
-        if matches!(self.flags.skip_unsupported_instructions, Skipped::LackSched | Skipped::Any) {
+        if self.flags.skips_what_is_lacking() {
             writeln!(
                 self.messages,
                 "warning: {FOUND}, skipping with -skip-unsupported-instructions, note accuracy will be impacted:"
