@@ -1,11 +1,16 @@
 //! `backlit-analyzer`: one program in front of the backends.
 
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use backlit_tool::catalog::Catalog;
 use backlit_tool::{Context, Error, Tool, VERSION, describe_tool, did_you_mean, offer_completions};
 
-const COMMANDS: [(&str, &str, Tool); 3] = [
+const COMMANDS: [(&str, &str, Tool); 4] = [
     ("mca", "Analyze x86 assembly, as llvm-mca does", backlit_mca::run_mca),
     ("sched", "Add `sched: [latency:throughput]` comments to x86 assembly", backlit_mca::run_sched),
     ("cost", "Print the x86 cost of each instruction of LLVM IR, as opt does", backlit_cost::run),
+    ("model", "List, show, check and compare the models, and gate changes to them", run_model),
 ];
 
 pub(crate) fn run(context: &mut Context<'_>) -> u8 {
@@ -13,10 +18,7 @@ pub(crate) fn run(context: &mut Context<'_>) -> u8 {
         let _ = context.stderr.write_all(help().as_bytes());
         return 1;
     };
-    let commands = || COMMANDS.map(|(name, about, tool)| describe_tool(name, about, tool));
-    if let Err(status) =
-        offer_completions(context, || clap::Command::new("backlit-analyzer").subcommands(commands()))
-    {
+    if let Err(status) = offer_completions(context, describe) {
         return status;
     }
     let first = first.to_string_lossy();
@@ -35,12 +37,34 @@ pub(crate) fn run(context: &mut Context<'_>) -> u8 {
     context.conclude(result)
 }
 
+fn run_model(context: &mut Context<'_>) -> u8 {
+    // The runner handles signals, so it needs a process of its own: a copy of this one, under its name.
+    let runner = || {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg0("backlit");
+        Ok(command)
+    };
+    let catalogs: [&dyn Catalog; 2] = [&backlit_mca::Catalog, &backlit_cost::Catalog];
+    backlit_gate::run(context, &backlit_gate::Parts { catalogs: &catalogs, runner })
+}
+
+fn describe() -> clap::Command {
+    clap::Command::new("backlit-analyzer").subcommands(COMMANDS.map(|(name, about, tool)| match name {
+        "model" => backlit_gate::command().name(name),
+        _ => describe_tool(name, about, tool),
+    }))
+}
+
 fn help() -> String {
     let commands = COMMANDS.map(|(name, about, _)| format!("  {name:7}{about}\n")).concat();
     format!(
         "Models of x86 processors, for assembly and for LLVM IR\n\n\
          Usage: backlit-analyzer COMMAND [FLAGS] [FILE]\n\n\
          Commands:\n{commands}\n\
+         Examples:\n  \
+         backlit-analyzer mca -mcpu=znver3 --loops kernel.s\n  \
+         backlit-analyzer cost -mcpu=haswell --explain kernel.ll\n  \
+         backlit-analyzer model diff bundled mine/ kernel.s\n\n\
          `backlit-analyzer COMMAND --help` lists a command's flags.\n\
          `backlit-analyzer --completions SHELL` prints a script that completes them.\n"
     )

@@ -22,7 +22,7 @@ pub fn update_checks() -> ExitCode {
 
 /// The `main` of `backlit-analyzer`.
 pub fn analyzer() -> ExitCode {
-    run_as_process(crate::analyzer::run)
+    toolbox().main(crate::analyzer::run)
 }
 
 /// Every tool that a RUN line can use as a builtin.

@@ -27,6 +27,11 @@ pub struct Parts<'a> {
     pub runner: fn() -> io::Result<Command>,
 }
 
+/// The commands and their flags, for shell completions.
+pub fn command() -> clap::Command {
+    <flags::Flags as clap::CommandFactory>::command()
+}
+
 /// Runs `backlit-analyzer model`. The status is 1 for a failed check or gate, and 2 for bad input.
 pub fn run(context: &mut Context<'_>, parts: &Parts<'_>) -> u8 {
     match flags::parse(context).map(|flags| commands::run(&flags, parts, context)) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 
 use backlit_runner::{STACK_SIZE, SuiteFlags, Test, Toolbox, discover};
-use backlit_tool::{Context, Error, VERSION};
+use backlit_tool::{Context, Error, VERSION, offer_completions, with_completions_flag};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use rayon::prelude::*;
 
@@ -55,7 +55,10 @@ struct Flags {
 
 /// Runs `update_checks`. The `toolbox` serves the builtins of the tests' RUN lines.
 pub fn run(context: &mut Context<'_>, toolbox: &Toolbox) -> u8 {
-    let matches = Flags::command().try_get_matches_from(context.args);
+    if let Err(status) = offer_completions(context, Flags::command) {
+        return status;
+    }
+    let matches = with_completions_flag(Flags::command()).try_get_matches_from(context.args);
     let parsed =
         matches.and_then(|matches| Ok((Flags::from_arg_matches(&matches)?, Options::words_in(&matches))));
     let result = match parsed {
