@@ -133,7 +133,14 @@ impl Matcher {
             (Syntax::Intel, "movs" | "cmps" | "stos" | "lods" | "scas" | "ins" | "outs") => "bwdq",
             (Syntax::Intel, _) => "",
         };
-        suffixes.chars().flat_map(|suffix| self.exact(&format!("{mnemonic}{suffix}"), arguments)).collect()
+        let is_vector = |argument: &Argument| matches!(argument, Argument::Register(named) if named.is_vector() || named.kind == RegisterKind::Mmx);
+        let has_vectors = arguments.iter().any(is_vector);
+        let with_suffix = |(place, suffix): (usize, char)| {
+            // Beside a vector, a suffix is the size of a scalar in memory. `pmaxu` is not short for `pmaxub`.
+            let fits = move |found: &Instruction| !has_vectors || found.form.memory_size == 1 << place;
+            self.exact(&format!("{mnemonic}{suffix}"), arguments).into_iter().filter(fits)
+        };
+        suffixes.chars().enumerate().flat_map(with_suffix).collect()
     }
 
     /// A suffix that is not printed, as in `cvtsi2sdl %eax, %xmm0`, may be written if no operand gainsays it.

@@ -42,8 +42,12 @@ impl Reader<'_> {
     }
 
     pub(super) fn assign(&mut self, name: &str, cursor: &mut Cursor<'_>) -> Result<()> {
-        let value = self.parser(cursor).value()?;
-        self.symbols.assign(name, value);
+        if let Some(register) = self.parser(cursor).optional_register()? {
+            self.symbols.assign_register(name, register);
+        } else {
+            let value = self.parser(cursor).value()?;
+            self.symbols.assign(name, value);
+        }
         Ok(())
     }
 

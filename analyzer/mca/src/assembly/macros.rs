@@ -1,5 +1,6 @@
 //! Blocks that are read more than once: `.rept`, `.irp`, `.irpc` and macros.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -15,6 +16,8 @@ const REPEATS: [&str; 4] = [".rept", ".rep", ".irp", ".irpc"];
 pub(super) struct Macro {
     parameters: Vec<Parameter>,
     body: Vec<u8>,
+    /// What `\+` stands for.
+    uses: Cell<usize>,
 }
 
 struct Parameter {
@@ -48,6 +51,12 @@ impl Reader<'_> {
         let body = block(text, parts, &REPEATS, ".endr", &span)?;
         let count = usize::try_from(self.constant(cursor)?)
             .or(Err(Mistake::new(span.clone(), "the count is negative")))?;
+        if memchr::memmem::find(&text[body.clone()], b"\\+").is_some() {
+            let mut turns = (0..count).map(|turn| turn.to_string());
+            return turns.try_for_each(|turn| {
+                self.read_with(&text[body.clone()], &[(b"+", turn.as_bytes())], span.clone())
+            });
+        }
         self.nested(count.saturating_mul(body.len() + 1), span, |reader| {
             for _ in 0..count {
                 reader.read(&text[..body.end], body.start);
@@ -73,9 +82,13 @@ impl Reader<'_> {
                 .map(|value| unquoted(&cursor.rest()[value]))
                 .collect::<Vec<_>>(),
         };
-        values
-            .into_iter()
-            .try_for_each(|value| self.read_with(body, &[(name.as_bytes(), value)], span.clone()))
+        values.into_iter().enumerate().try_for_each(|(turn, value)| {
+            self.read_with(
+                body,
+                &[(name.as_bytes(), value), (b"+", turn.to_string().as_bytes())],
+                span.clone(),
+            )
+        })
     }
 
     pub(super) fn define_macro(
@@ -98,13 +111,16 @@ impl Reader<'_> {
                 takes_rest: qualifier == b"vararg",
             }
         });
-        self.macros.insert(name.to_owned(), Rc::new(Macro { parameters: parameters.collect(), body }));
+        self.macros.insert(
+            name.to_owned(),
+            Rc::new(Macro { parameters: parameters.collect(), body, uses: Cell::new(0) }),
+        );
         Ok(())
     }
 
     pub(super) fn expand(
         &mut self,
-        Macro { parameters, body }: &Macro,
+        Macro { parameters, body, uses }: &Macro,
         cursor: &Cursor<'_>,
         span: Range<usize>,
     ) -> Result<()> {
@@ -136,9 +152,10 @@ impl Reader<'_> {
                 format!("this macro needs a value for '{}'", String::from_utf8_lossy(name)),
             ));
         }
-        let count = self.expansion.macros_used.to_string();
+        let counts =
+            [self.expansion.macros_used, uses.replace(uses.get() + 1)].map(|count| count.to_string());
         self.expansion.macros_used += 1;
-        values.push((b"@", count.as_bytes()));
+        values.extend([(&b"@"[..], counts[0].as_bytes()), (b"+", counts[1].as_bytes())]);
         let open = self.conditionals.len();
         self.read_with(body, &values, span)?;
         if std::mem::take(&mut self.expansion.is_exiting) {
@@ -240,7 +257,7 @@ fn substitute(mut body: &[u8], values: &[(&[u8], &[u8])]) -> Vec<u8> {
         text.extend(&body[..at]);
         body = &body[at + 1..];
         let length = match body {
-            [b'@', ..] => 1,
+            [b'@' | b'+', ..] => 1,
             _ => body.iter().take_while(|&&byte| is_in_word(byte) && byte != b'@').count(),
         };
         if let Some(rest) = body.strip_prefix(b"()") {

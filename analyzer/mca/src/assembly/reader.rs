@@ -71,8 +71,11 @@ impl Program {
 pub(crate) enum Item {
     Instruction(Instruction),
     Label(String),
-    /// The text of a line comment.
-    Comment(String),
+    Comment {
+        text: String,
+        /// Whether it is a line comment and not a block.
+        ends_line: bool,
+    },
 }
 
 pub(super) struct Reader<'a> {
@@ -146,10 +149,11 @@ impl Reader<'_> {
                         self.complain(mistake);
                     }
                 }
-                Part::Comment(span) if self.is_assembling() => {
-                    self.emit(Item::Comment(String::from_utf8_lossy(&text[span.clone()]).into_owned()), span);
+                Part::Comment { span, ends_line } if self.is_assembling() => {
+                    let text = String::from_utf8_lossy(&text[span.clone()]).into_owned();
+                    self.emit(Item::Comment { text, ends_line }, span);
                 }
-                Part::Comment(_) => {}
+                Part::Comment { .. } => {}
             }
         }
     }

@@ -6,8 +6,8 @@ use std::ops::Range;
 pub(super) enum Part {
     /// The text up to a line's end, a `;` or a line comment. It may hold block comments.
     Statement(Range<usize>),
-    /// A line comment, from after its `#` or `//`.
-    Comment(Range<usize>),
+    /// A line comment from after its `#` or `//`, or the inside of a block comment that is outside a statement.
+    Comment { span: Range<usize>, ends_line: bool },
 }
 
 /// The parts of a text from a position on, less blank statements.
@@ -25,18 +25,32 @@ impl<'a> Parts<'a> {
         memchr::memchr2(b'\n', b'\r', &self.text[from..]).map_or(self.text.len(), |length| from + length)
     }
 
+    /// Where the text of the block comment at `start` ends, if it is closed.
+    fn block_end(&self, start: usize) -> Option<usize> {
+        memchr::memmem::find(&self.text[start + 2..], b"*/").map(|length| start + 2 + length)
+    }
+
+    /// The block comments at the end of a statement are not part of it.
     fn statement_end(&self, mut at: usize) -> usize {
+        let mut code_end = at;
         loop {
             at += match &self.text[at..] {
-                [] | [b'\n' | b'\r' | b';' | b'#', ..] | [b'/', b'/', ..] => return at,
-                [b'/', b'*', rest @ ..] => {
-                    2 + memchr::memmem::find(rest, b"*/").map_or(rest.len(), |end| end + 2)
+                [] | [b'\n' | b'\r' | b';' | b'#', ..] | [b'/', b'/', ..] => return code_end,
+                [b' ' | b'\t', ..] => {
+                    at += 1;
+                    continue;
+                }
+                [b'/', b'*', ..] => {
+                    let Some(end) = self.block_end(at) else { return self.text.len() };
+                    at = end + 2;
+                    continue;
                 }
                 rest @ [b'"', ..] => string_length(rest),
                 [b'\'', b'\\', _, b'\'', ..] => 4,
                 [b'\'', _, b'\'', ..] => 3,
                 _ => 1,
             };
+            code_end = at;
         }
     }
 }
@@ -51,6 +65,10 @@ impl Iterator for Parts<'_> {
         let marker = match &self.text[start..] {
             [b'#', ..] => 1,
             [b'/', b'/', ..] => 2,
+            [b'/', b'*', ..] if let Some(end) = self.block_end(start) => {
+                self.position = end + 2;
+                return Some(Part::Comment { span: start + 2..end, ends_line: false });
+            }
             _ => {
                 self.position = self.statement_end(start);
                 return Some(Part::Statement(
@@ -59,7 +77,7 @@ impl Iterator for Parts<'_> {
             }
         };
         self.position = self.line_end(start);
-        Some(Part::Comment(start + marker..self.position))
+        Some(Part::Comment { span: start + marker..self.position, ends_line: true })
     }
 }
 

@@ -19,13 +19,9 @@ pub(super) fn measure(
     if let Some(mistake) = program.mistakes.first() {
         return Err(workload.error(mistake.span.clone(), &mistake.message));
     }
-    let bad_comments = |rendered: Vec<u8>| {
-        let messages = String::from_utf8_lossy(&rendered);
-        Error::new(format!("'{}' has a bad LLVM-MCA comment:\n{}", workload.name, messages.trim_end()))
-    };
-    let latencies = Latencies::of(&program, workload).map_err(bad_comments)?;
+    let latencies = Latencies::of(&program, workload)?;
     let mut found = Vec::new();
-    for region in parts(&program, workload).map_err(bad_comments)? {
+    for region in parts(&program, workload)? {
         for &cpu in cpus {
             let processor = models.processor(model_named(cpu).map_err(Error::new)?);
             let value = match tasks(&region, &program, &latencies, processor) {
@@ -41,7 +37,7 @@ pub(super) fn measure(
 }
 
 /// The marked regions, or else the innermost loops, or else the whole file. None is without code.
-fn parts(program: &Program, source: &Source) -> Result<Vec<Region>, Vec<u8>> {
+fn parts(program: &Program, source: &Source) -> Result<Vec<Region>, Error> {
     let mut regions = selection::regions(program, source)?;
     let structure = Structure::of(program, source);
     let loops = structure.innermost_loops(None);
@@ -54,8 +50,8 @@ fn parts(program: &Program, source: &Source) -> Result<Vec<Region>, Vec<u8>> {
     }
     regions.retain(|region| program.has_code(&region.items));
     for (number, region) in regions.iter_mut().enumerate() {
-        if let Some(name) = region.name.as_mut().filter(|name| name.is_empty()) {
-            *name = format!("region {number}");
+        if let Some(name) = &mut region.name {
+            *name = if name.is_empty() { format!("region {number}") } else { name.trim_end().to_owned() };
         }
     }
     Ok(regions)

@@ -1,6 +1,7 @@
 //! `sched`: the input, with a `sched: [latency:throughput]` comment on each instruction.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use backlit_tool::{Context, Error, Severity, Source, parse_llvm_flags};
@@ -58,6 +59,23 @@ struct Notes {
     comment: Option<usize>,
 }
 
+/// Finds the ends of lines, without searching a long line anew for each statement on it.
+struct LineEnds<'a> {
+    text: &'a [u8],
+    last: Option<RangeInclusive<usize>>,
+}
+
+impl LineEnds<'_> {
+    fn after(&mut self, place: usize) -> usize {
+        let search = || {
+            let rest = &self.text[place..];
+            place..=place + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+        };
+        let line = self.last.take().filter(|line| line.contains(&place)).unwrap_or_else(search);
+        *self.last.insert(line).end()
+    }
+}
+
 pub(super) fn annotate(
     source: &Source,
     program: &Program,
@@ -70,12 +88,11 @@ pub(super) fn annotate(
     }
     let text = &source.text;
     let Some(processor) = &mut target.processor else { return Ok(text.clone()) };
-    let line_end =
-        |from: usize| memchr::memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |length| from + length);
+    let mut line_ends = LineEnds { text, last: None };
     let (mut lines, mut unsupported) = (BTreeMap::<usize, Notes>::new(), Vec::new());
     let mut last_place = None;
     for (item, span) in program.items.iter().filter(|(item, _)| !matches!(item, Item::Label(_))) {
-        let notes = lines.entry(line_end(span.end)).or_default();
+        let notes = lines.entry(line_ends.after(span.end)).or_default();
         match item {
             Item::Instruction(instruction) => {
                 let is_repeat = notes.figures.contains_key(&span.start)
@@ -90,7 +107,9 @@ pub(super) fn annotate(
                     }),
                 }
             }
-            Item::Comment(_) if !program.is_macro_use(span) => notes.comment = Some(span.start),
+            Item::Comment { ends_line: true, .. } if !program.is_macro_use(span) => {
+                notes.comment = Some(span.start)
+            }
             _ => {}
         }
     }

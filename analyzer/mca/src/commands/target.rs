@@ -132,19 +132,10 @@ impl TargetFlags {
         if parts.last() == Some(&"code16") {
             return Err(Error::new("16-bit mode is not supported"));
         }
-        // A triple is printed with `unknown` for what it leaves out.
-        if parts.get(1).is_some_and(|second| {
-            ["linux", "windows", "darwin", "freebsd"].iter().any(|system| second.starts_with(system))
-        }) {
-            parts.insert(1, "unknown");
+        // As in LLVM, `-march` fills the triple up to three parts.
+        if self.march.is_some() {
+            parts.resize(parts.len().max(3), "");
         }
-        Ok((
-            parts
-                .iter()
-                .map(|part| if part.is_empty() { "unknown" } else { part })
-                .collect::<Vec<_>>()
-                .join("-"),
-            mode,
-        ))
+        Ok((parts.join("-"), mode))
     }
 }

@@ -3,6 +3,7 @@
 use super::critical_path::{Cause, Edge, Graph};
 use super::memory::Memory;
 use super::ports::{Ports, Taken};
+use super::record::{Record, Stall};
 use super::task::Task;
 use super::window::{Flight, Window};
 use super::{Count, Options};
@@ -20,6 +21,22 @@ pub(crate) struct Bottlenecks {
     /// Whether dispatch ever stalled. If not, the backlog did no harm.
     pub(crate) has_stalled: bool,
     pub(crate) critical_path: Vec<Edge>,
+}
+
+impl Bottlenecks {
+    /// An in-order pipeline has no backlog, so its stalls are all there is to tell.
+    pub(super) fn of_stalls(record: &Record) -> Self {
+        let [registers, resources] =
+            [Stall::Registers, Stall::Group].map(|stall| record.stalls[stall as usize]);
+        Self {
+            any: registers + resources,
+            resources,
+            data: registers,
+            registers,
+            has_stalled: true,
+            ..Self::default()
+        }
+    }
 }
 
 /// What one instruction has waited for.

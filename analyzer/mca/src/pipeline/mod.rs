@@ -98,7 +98,9 @@ pub(crate) fn simulate(
     cancel: &Cancel,
 ) -> Result<(Record, Option<Bottlenecks>), Error> {
     if processor.is_in_order() {
-        return Ok((in_order::simulate(tasks, processor, options, cancel)?, None));
+        let record = in_order::simulate(tasks, processor, options, cancel)?;
+        let bottlenecks = options.finds_bottlenecks.then(|| Bottlenecks::of_stalls(&record));
+        return Ok((record, bottlenecks));
     }
     out_of_order::simulate(tasks, processor, options, cancel)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use backlit_tool::{Severity, Source, did_you_mean};
+use backlit_tool::{Error, Severity, Source, did_you_mean};
 
 use super::Region;
 use crate::assembly::{Item, MOST_MESSAGES, Program};
@@ -10,24 +10,28 @@ use crate::assembly::{Item, MOST_MESSAGES, Program};
 /// Each marker: its item, the place of its comment, and the text after `LLVM-MCA-`.
 fn markers(program: &Program) -> impl Iterator<Item = (usize, Range<usize>, &str)> {
     program.items.iter().enumerate().filter_map(|(at, (item, span))| {
-        let Item::Comment(text) = item else { return None };
-        Some((at, span.start..span.start, text.trim_ascii().strip_prefix("LLVM-MCA-")?))
+        let Item::Comment { text, .. } = item else { return None };
+        // On Darwin a comment starts with `##`.
+        let text = text.strip_prefix('#').unwrap_or(text).trim_ascii_start();
+        Some((at, span.start..span.start, text.strip_prefix("LLVM-MCA-")?))
     })
 }
 
-/// The regions, in the order of their beginnings. The error is every message, rendered.
-pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>, Vec<u8>> {
-    let (mut regions, mut messages) = (Vec::<Region>::new(), Vec::new());
+/// The regions, in the order of their beginnings.
+pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>, Error> {
+    let (mut regions, mut errors) = (Vec::<Region>::new(), Vec::new());
     // Each with its name, its place in `regions` and the place of its marker.
     let mut open: Vec<(&str, usize, Range<usize>)> = Vec::new();
     let mut complain = |error: (&Range<usize>, &str), note: (&Range<usize>, &str)| {
-        if messages.len() < MOST_MESSAGES {
-            messages.push(source.message(Severity::Error, error.0.clone(), error.1));
-            messages.push(source.message(Severity::Note, note.0.clone(), note.1));
+        if errors.len() < MOST_MESSAGES {
+            let note = source.message(Severity::Note, note.0.clone(), note.1);
+            errors.push(followed_by(source.error(error.0.clone(), error.1), &String::from_utf8_lossy(&note)));
         }
     };
     for (at, span, marker) in markers(program) {
-        if let Some(name) = marker.strip_prefix("BEGIN").map(str::trim_ascii) {
+        if let Some(heading) = marker.strip_prefix("BEGIN").map(str::trim_ascii_start) {
+            // As in LLVM, the heading keeps its trailing blanks. Here they need not be repeated at the end.
+            let name = heading.trim_ascii_end();
             match open.iter().find(|(other, ..)| *other == name) {
                 Some((.., earlier)) if name.is_empty() => complain(
                     (&span, "found multiple overlapping anonymous regions"),
@@ -39,7 +43,7 @@ pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>,
                 ),
                 None => {
                     open.push((name, regions.len(), span));
-                    regions.push(Region { name: Some(name.to_owned()), items: at..program.items.len() });
+                    regions.push(Region { name: Some(heading.to_owned()), items: at..program.items.len() });
                 }
             }
         } else if let Some(name) = marker.strip_prefix("END").map(str::trim_ascii) {
@@ -61,7 +65,11 @@ pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>,
     if regions.is_empty() {
         regions.push(Region { name: None, items: 0..program.items.len() });
     }
-    if messages.is_empty() { Ok(regions) } else { Err(messages.concat()) }
+    errors.into_iter().reduce(|all, next| followed_by(all, &format!("{next}\n"))).map_or(Ok(regions), Err)
+}
+
+fn followed_by(error: Error, lines: &str) -> Error {
+    error.map_text(|text| format!("{text}{lines}"))
 }
 
 /// Each `LLVM-MCA-LATENCY`: its item, and the latency from there on.
@@ -69,8 +77,7 @@ pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>,
 pub(crate) struct Latencies(Vec<(usize, Option<u32>)>);
 
 impl Latencies {
-    /// The error is a rendered message.
-    pub(crate) fn of(program: &Program, source: &Source) -> Result<Self, Vec<u8>> {
+    pub(crate) fn of(program: &Program, source: &Source) -> Result<Self, Error> {
         let mut found = Vec::new();
         for (at, span, marker) in markers(program) {
             let complaint = match marker.split_once([' ', '\t']).unwrap_or((marker, "")) {
@@ -88,7 +95,10 @@ impl Latencies {
                     format!("Unknown instrumentation type in LLVM-MCA comment: {kind}{hint}")
                 }
             };
-            return Err(source.message(Severity::Error, span, complaint));
+            return Err(followed_by(
+                source.error(span, complaint),
+                "error: There was an error parsing comments.\n",
+            ));
         }
         Ok(Self(found))
     }

@@ -111,7 +111,7 @@ impl<'a> Structure<'a> {
                         spans.insert(start, Span { label, items: start..at + 1 });
                     }
                 }
-                (Item::Comment(_), _) => {}
+                (Item::Comment { .. }, _) => {}
             }
         }
         spans.into_values().collect()

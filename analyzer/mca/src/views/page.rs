@@ -53,6 +53,10 @@ impl Page {
 
 impl Display for Rounded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A share of nothing, as C prints it on x86.
+        if !self.0.is_finite() {
+            return f.write_str(if self.0.is_nan() { "-nan" } else { "inf" });
+        }
         let unit = 10u64.pow(self.1);
         let scaled = (self.0 * unit as f64 + 0.5) as u64;
         write!(f, "{}.{:0width$}", scaled / unit, scaled % unit, width = self.1 as usize)

@@ -17,7 +17,7 @@ pub(crate) fn random_code(cpu: &str) -> Result<(), Failed> {
         "MFENCE",
     ];
     const LIMITS: [&str; 6] = [
-        "-iterations=20 -all-views",
+        "-iterations=20 -all-views -bottleneck-analysis -retire-stats",
         "-iterations=9 -all-views -noalias=false -timeline-max-cycles=200",
         "-iterations=40 -all-views -lqueue=3 -squeue=2 -register-file-size=24 -json",
         "-iterations=12 -all-views -dispatch=3 -micro-op-queue-size=5 -decoder-throughput=2 -call-latency=7",

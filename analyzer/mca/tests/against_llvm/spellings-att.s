@@ -78,3 +78,13 @@ scale rcx, 3, rdx, 4
 .else
   hlt
 .endif
+.macro count
+  addl $\+, %eax
+.endm
+count; count
+.rept 2
+  pxor %xmm\+, %xmm0
+.endr
+.set total, %rbx
+next = %rcx
+addq 8(total,next,2), total

@@ -20,6 +20,7 @@ fn reads_what_gcc_writes() {
     for (written, printed) in [
         ("movsx rdx, edx", "movsxd rdx, edx"),
         ("mov edi, OFFSET FLAT:.LC0", "mov edi, offset .LC0"),
+        ("call _f@Ab8", "call _f@Ab8"),
         ("call [QWORD PTR 8[rax]]", "call qword ptr [rax + 8]"),
         ("jmp [QWORD PTR .L4[0+rax*8]]", "jmp qword ptr [8*rax + .L4]"),
         ("vaddps zmm0, zmm1, DWORD BCST [rax]", "vaddps zmm0, zmm1, dword ptr [rax]{1to16}"),
@@ -37,6 +38,7 @@ fn a_bad_statement_has_its_place_and_cause() {
         ),
         ("addl %eax, %rbx", "1:6: error: invalid operands for 'addl'"),
         ("addwq $1, (%rax)", "invalid instruction mnemonic 'addwq'"),
+        ("pmaxu %xmm0, %xmm1", "invalid operands for 'pmaxu'"),
         ("incl %exa", "1:6: error: invalid register name; did you mean 'eax'?"),
         ("inc (%rax)", "1:1: error: the size of 'inc' is ambiguous: add a suffix"),
         (".intel_syntax\ninc [rax]", "2:1: error: the size of 'inc' is ambiguous: add a size"),

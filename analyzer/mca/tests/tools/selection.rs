@@ -89,4 +89,6 @@ fn notes_code_that_spans_functions() {
 fn markers_make_regions() {
     let text = "hlt\n# LLVM-MCA-BEGIN a\nnop # LLVM-MCA-BEGIN b\ncltq\n# LLVM-MCA-END a\nret\n# LLVM-MCA-END";
     assert_eq!(instructions("", text), "nop; cltq | cltq; retq");
+    let text = "hlt /* LLVM-MCA-BEGIN a */\nnop\n/* LLVM-MCA-END a*/ cltq\n## LLVM-MCA-BEGIN\nret";
+    assert_eq!(instructions("", text), "nop | retq");
 }

@@ -18,8 +18,7 @@ impl Parser<'_, '_> {
         let start = self.cursor.position();
         arguments.push(if self.cursor.eat("$") {
             Argument::Immediate(self.expression(&mut Seen::default())?.number())
-        } else if self.cursor.peek() == Some(b'%') {
-            let register = self.att_register()?;
+        } else if let Some(register) = self.optional_register()? {
             if register.kind == RegisterKind::Segment && self.cursor.eat(":") {
                 self.att_memory(Some(register), start)?
             } else {
@@ -79,12 +78,27 @@ impl Parser<'_, '_> {
     /// Whether a `(` opens the registers of an address and not an expression.
     fn registers_are_next(&mut self) -> bool {
         let start = self.cursor.position();
-        let are_next = self.cursor.eat("(") && matches!(self.cursor.peek(), Some(b'%' | b','));
+        let are_next = self.cursor.eat("(")
+            && (matches!(self.cursor.peek(), Some(b'%' | b',')) || self.register_alias().is_some());
         self.cursor.rewind(start);
         are_next
     }
 
-    fn optional_register(&mut self) -> Result<Option<Register>> {
-        (self.cursor.peek() == Some(b'%')).then(|| self.att_register()).transpose()
+    pub(in crate::assembly) fn optional_register(&mut self) -> Result<Option<Register>> {
+        if self.cursor.peek() == Some(b'%') {
+            self.att_register().map(Some)
+        } else {
+            Ok(self.register_alias())
+        }
+    }
+
+    /// Reads a name that `.set` has given to a register, if one is next.
+    fn register_alias(&mut self) -> Option<Register> {
+        let start = self.cursor.position();
+        let register = self.cursor.word().and_then(|(name, _)| self.symbols.register(name));
+        if register.is_none() {
+            self.cursor.rewind(start);
+        }
+        register
     }
 }

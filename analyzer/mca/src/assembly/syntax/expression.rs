@@ -166,7 +166,7 @@ impl Parser<'_, '_> {
         if self.cursor.peek() == Some(b'@')
             && let Some((relocation, _)) = self.cursor.word()
         {
-            term.relocate(&symbols::printed_relocation(relocation));
+            term.relocate(symbols::printed_relocation(relocation));
         }
         Ok(term)
     }
@@ -188,7 +188,7 @@ impl Parser<'_, '_> {
         }
         Ok(match word.find('@') {
             Some(at @ 1..) => {
-                Expression::Symbol(symbols::printed(&word[..at]) + &symbols::printed_relocation(&word[at..]))
+                Expression::Symbol(symbols::printed(&word[..at]) + symbols::printed_relocation(&word[at..]))
             }
             _ => self.symbol(word),
         })

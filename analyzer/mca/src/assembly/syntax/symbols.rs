@@ -2,9 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use backlit_mca_format::Register;
+
 #[derive(Default)]
 pub(in crate::assembly) struct Symbols {
     constants: HashMap<String, i64>,
+    registers: HashMap<String, Register>,
     defined: HashSet<String>,
     /// For each numeric label, the temporary names of its last and its next definition.
     numeric: HashMap<u64, [Option<usize>; 2]>,
@@ -23,10 +26,20 @@ impl Symbols {
 
     pub(in crate::assembly) fn assign(&mut self, name: &str, value: Option<i64>) {
         self.defined.insert(name.to_owned());
+        self.registers.remove(name);
         match value {
             Some(value) => self.constants.insert(name.to_owned(), value),
             None => self.constants.remove(name),
         };
+    }
+
+    pub(in crate::assembly) fn assign_register(&mut self, name: &str, register: Register) {
+        self.assign(name, None);
+        self.registers.insert(name.to_owned(), register);
+    }
+
+    pub(super) fn register(&self, name: &str) -> Option<Register> {
+        self.registers.get(name).copied()
     }
 
     pub(in crate::assembly) fn is_defined(&self, name: &str) -> bool {
@@ -65,8 +78,9 @@ pub(super) fn printed(name: &str) -> String {
     }
 }
 
-/// A relocation such as `@plt`, in the letter case that it is printed in.
-pub(super) fn printed_relocation(written: &str) -> String {
-    let lower = written.to_ascii_lowercase();
-    if matches!(&*lower, "@tlscall" | "@tlsdesc") { lower } else { written.to_ascii_uppercase() }
+/// A relocation such as `@plt`, in the letter case that it is printed in. On Windows it may be part of a name.
+pub(super) fn printed_relocation(written: &str) -> &str {
+    const KNOWN: &str = "@DTPOFF @GOT @GOTNTPOFF @GOTOFF @GOTPCREL @GOTPCREL_NORELAX @GOTTPOFF @IMGREL @INDNTPOFF \
+        @NTPOFF @PLT @PLTOFF @SECREL32 @SIZE @TLSGD @TLSLD @TLSLDM @TLVP @TPOFF @tlscall @tlsdesc";
+    KNOWN.split(' ').find(|known| known.eq_ignore_ascii_case(written)).unwrap_or(written)
 }

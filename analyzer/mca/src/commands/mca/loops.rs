@@ -73,11 +73,11 @@ fn bottleneck(block: &Block<'_>, cycles: f64, options: Options, cancel: &Cancel)
     let uops: u64 = block.tasks.iter().map(|task| u64::from(task.uops)).sum();
     let cause = match &run.bottlenecks {
         _ if explains(uops as f64 / f64::from(options.dispatch_width)) => "dispatch width",
-        None => "in-order stalls",
+        _ if block.processor.is_in_order() => "in-order stalls",
         Some(found) if !found.has_stalled => "dispatch width",
         Some(found) if found.memory > found.registers.max(found.resources) => "memory dependencies",
         Some(found) if found.resources > found.registers => "resource conflicts",
-        Some(_) => "latency",
+        _ => "latency",
     };
     Ok(cause.into())
 }

@@ -33,8 +33,13 @@ pub fn run_mca(context: &mut Context<'_>) -> u8 {
     let mut messages = Vec::new();
     let report = report(&flags, context, &mut messages);
     let _ = context.stderr.write_all(&messages);
-    let result = report.and_then(|report| context.write_output(&flags.output, report.as_bytes()));
-    context.conclude(result)
+    let Err(error) = report.and_then(|report| context.write_output(&flags.output, report.as_bytes())) else {
+        return 0;
+    };
+    // llvm-mca's errors do not start with its name, and tests match whole lines of them.
+    let rendered = error.render("");
+    let _ = context.stderr.write_all(rendered.strip_prefix(b": ").unwrap_or(&rendered));
+    1
 }
 
 /// One file on one processor.
@@ -78,13 +83,12 @@ fn report_on(
     let program = assembly::read(&source.text, settings, context.cancel)?;
     let mut analysis = Analysis::new(flags, &source, &program, messages)?;
 
-    let mut views = flags.views(processor);
+    let views = flags.views(processor);
     if views.bottlenecks && processor.is_in_order() {
         writeln!(
             analysis.messages,
             "warning: bottleneck analysis is not supported for in-order CPU '{cpu}'."
         )?;
-        views.bottlenecks = false;
     }
     let options = flags.options(views, processor);
     if flags.loops {
@@ -166,9 +170,7 @@ impl<'a> Analysis<'a> {
                 "Assembly input parsing had errors, use -skip-unsupported-instructions=parse-failure to drop failing lines from the input.",
             ));
         }
-        let latencies =
-            if flags.disable_im { Ok(Latencies::default()) } else { Latencies::of(program, source) };
-        let latencies = latencies.map_err(|message| bad_comments(message, messages))?;
+        let latencies = if flags.disable_im { Latencies::default() } else { Latencies::of(program, source)? };
         let syntax = flags
             .output_asm_variant
             .map_or(program.syntax, |variant| [Syntax::Att, Syntax::Intel][usize::from(variant)]);
@@ -183,8 +185,7 @@ impl<'a> Analysis<'a> {
         let mut regions = match (&self.flags.loop_label, function) {
             (Some(label), _) => structure.loops_at(label, function)?.iter().map(Span::region).collect(),
             (None, Some(function)) => vec![function.region()],
-            (None, None) => selection::regions(self.program, self.source)
-                .map_err(|message| bad_comments(message, self.messages))?,
+            (None, None) => selection::regions(self.program, self.source)?,
         };
         regions.retain(|region| self.program.has_code(&region.items));
         for Region { name, items } in regions.iter().filter(|_| self.flags.simulates()) {
@@ -273,9 +274,4 @@ impl<'a> Analysis<'a> {
             "warning: found {what} in the input assembly sequence.\nnote: {consequence}"
         )?)
     }
-}
-
-fn bad_comments(rendered: Vec<u8>, messages: &mut Vec<u8>) -> Error {
-    messages.extend(rendered);
-    Error::new("There was an error parsing comments.")
 }
