@@ -11,8 +11,13 @@ use crate::report::Style;
 
 const PASS: &str = "print<cost-model>";
 
+const EXAMPLES: &str = "Examples:
+  backlit-analyzer cost -mtriple=x86_64 -mcpu=znver3 -cost-kind=all loop.ll
+  backlit-analyzer cost -mtriple=x86_64 -mattr=+avx2 --explain loop.ll";
+
 /// Prints the x86 cost of each instruction of LLVM IR, as opt does
 #[derive(Parser)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Flags {
     /// The IR, as text
     #[arg(default_value = "-")]

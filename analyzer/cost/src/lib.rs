@@ -72,7 +72,7 @@ fn print_costs(flags: &Flags, context: &mut Context<'_>) -> Result<(), Error> {
         log.save("cost", &model, &catalog::used_ids(targets.machines(), &tables))?;
     }
 
-    for call in &module.retired_intrinsics {
+    for call in module.retired_intrinsics.values() {
         let message =
             "opt would rewrite this retired intrinsic as other IR; here it counts as one instruction";
         context.stderr.write_all(&source.message(Severity::Warning, call.clone(), message))?;

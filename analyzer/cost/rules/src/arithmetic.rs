@@ -95,6 +95,11 @@ impl Rules<'_> {
         match self.kind {
             Kind::Throughput => {}
             Kind::CodeSize if is_one_instruction => return per_part(1, "one instruction"),
+            _ if matches!(op, Op::And | Op::Or)
+                && operands.iter().any(|it| it.origin == Origin::WidenableCondition) =>
+            {
+                return self.fixed(0, "one operand will become a constant");
+            }
             _ if divides || matches!(op, Op::FDiv | Op::FRem) => {
                 return self.fixed(4, "the generic cost of a division");
             }

@@ -131,6 +131,8 @@ pub enum Origin {
     SharedLoad,
     /// `sext`.
     SignExtension,
+    /// `llvm.experimental.widenable.condition`, which becomes a constant.
+    WidenableCondition,
     /// Anything else.
     Other,
 }

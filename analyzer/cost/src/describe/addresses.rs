@@ -11,10 +11,9 @@ const MOST_OFFSET_FROM_SYMBOL: i64 = 16 << 20;
 
 impl Describer<'_> {
     pub(super) fn address(&self, source: TypeId, operands: &[Operand]) -> Query {
-        let symbol = if let Value::Constant(base) = operands[0].value {
-            self.symbol(base)
-        } else {
-            self.cast_symbol(operands[0])
+        let symbol = match self.module.without_casts(self.function, operands[0]).value {
+            Value::Constant(base) => self.symbol(base),
+            Value::Local(_) => None,
         };
         let fits = self.offset_and_scale(source, operands).is_some_and(|(offset, scale)| match symbol {
             _ if i32::try_from(offset).is_err() => false,
@@ -67,25 +66,6 @@ impl Describer<'_> {
                 _ => return None,
             }
         }
-    }
-
-    /// The same behind instructions that leave an address as it is.
-    fn cast_symbol(&self, mut pointer: Operand) -> Option<&Global<'_>> {
-        // LLVM's walk has no bound, but unreachable code may form a cycle, and real chains are short.
-        for _ in 0..64 {
-            let definition = match pointer.value {
-                Value::Constant(constant) => return self.symbol(constant),
-                local => self.function.definition(local)?,
-            };
-            let adds_nothing =
-                || definition.operands[1..].iter().all(|index| self.module.number(*index) == Some(0));
-            if !matches!(definition.opcode, "bitcast" | "addrspacecast" | "getelementptr") || !adds_nothing()
-            {
-                return None;
-            }
-            pointer = definition.operands[0];
-        }
-        None
     }
 
     fn can_address(&self, symbol: &Global<'_>, offset: i64, scale: u64) -> bool {

@@ -9,16 +9,19 @@ use crate::ir::{Call, Global, Instruction, Metadata, Type};
 const INLINED_FOR_ALL_FLOATS: &str =
     "copysign fabs fmin fmax sin cos tan asin acos atan atan2 sinh cosh tanh sqrt exp10 pow exp2";
 const INLINED: &str = "floor floorf ceil round ffs ffsl abs labs llabs";
+/// How the names of the targets' own intrinsics start.
+const TARGETS: &str =
+    "x86 aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm xcore";
 
 impl Describer<'_> {
     pub(super) fn call(&self, instruction: &Instruction<'_>, call: &Call<'_>) -> Query {
         let global = self.module.global(call.callee.value);
         if let Some(intrinsic) = global.filter(|global| global.name.starts_with("llvm.")) {
-            return match intrinsic.intrinsic {
-                Some(name) if instruction.opcode == "call" => {
-                    Query::Intrinsic(self.intrinsic(name, instruction, call))
-                }
-                _ => Query::Fixed(BASIC, "the generic cost of an intrinsic"),
+            let name = intrinsic.intrinsic.unwrap_or(&intrinsic.name["llvm.".len()..]);
+            let is_of_a_target = TARGETS.split(' ').any(|target| name.split('.').next() == Some(target));
+            return match is_of_a_target || instruction.opcode != "call" {
+                true => Query::Fixed(BASIC, "the generic cost of an intrinsic"),
+                false => Query::Intrinsic(self.intrinsic(name, instruction, call)),
             };
         }
         let function = global.filter(|global| global.signature == Some(call.signature));

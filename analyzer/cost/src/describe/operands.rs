@@ -44,6 +44,9 @@ impl Describer<'_> {
                 signed: true,
                 ..unknown
             },
+            "call" if self.callee_of(definition) == Some("experimental.widenable.condition") => {
+                rules::Operand { origin: Origin::WidenableCondition, ..unknown }
+            }
             "shufflevector" => {
                 let uniform = self.broadcasts_first_element(definition);
                 let shape = match self.splatted(operand.value) {
@@ -57,6 +60,11 @@ impl Describer<'_> {
             }
             _ => unknown,
         }
+    }
+
+    fn callee_of(&self, instruction: &ir::Instruction<'_>) -> Option<&str> {
+        let Form::Call(call) = &instruction.form else { return None };
+        self.module.global(call.callee.value)?.intrinsic
     }
 
     pub(super) fn uses(&self, instruction: &ir::Instruction<'_>) -> u32 {

@@ -4,20 +4,17 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Type, TypeId, Types};
+use super::{MOST_NESTING, Type, TypeId, Types};
 
 /// What LLVM assumes where a layout string is silent.
 const DEFAULTS: &str =
     "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64";
 
-/// Structures that nest deeper than this count as having no size.
-const MOST_NESTING: u32 = 256;
-
 #[derive(Default)]
 pub(crate) struct Layout {
     /// Such as `(b'i', 64, [32, 64])`. The later of two holds.
     specifications: Vec<(u8, u32, Vec<u32>)>,
-    measured: RefCell<FxHashMap<TypeId, Option<Extent>>>,
+    measured: RefCell<FxHashMap<TypeId, Extent>>,
 }
 
 /// In bytes. The size includes the padding up to the next element of an array.
@@ -33,7 +30,9 @@ impl Layout {
     pub(super) fn parse(text: &str) -> Result<Self, &str> {
         let mut layout = Self::default();
         for part in DEFAULTS.split('-').chain(text.split('-')) {
-            let Some(letter @ (b'i' | b'f' | b'v' | b'a' | b'p' | b'n' | b'A')) = part.bytes().next() else {
+            let Some(letter @ (b'i' | b'f' | b'v' | b'a' | b'p' | b'n' | b'A' | b'G' | b'P')) =
+                part.bytes().next()
+            else {
                 continue;
             };
             if part.starts_with("ni") {
@@ -49,7 +48,7 @@ impl Layout {
                 .collect::<Result<Vec<_>, _>>()?;
             let subject = if letter == b'n' { 0 } else { numbers.remove(0) };
             let is_valid = match letter {
-                b'A' | b'n' => true,
+                b'A' | b'G' | b'P' | b'n' => true,
                 b'p' => numbers.len() >= 2 && (1..1 << 24).contains(&numbers[0]),
                 _ => !numbers.is_empty(),
             };
@@ -88,11 +87,12 @@ impl Layout {
         self.find(b'n', 0).unwrap_or_default().to_vec()
     }
 
-    pub(super) fn stack_address_space(&self) -> u32 {
-        self.specifications.iter().rev().find(|it| it.0 == b'A').map_or(0, |it| it.1)
+    /// That of the stack (`A`), of globals (`G`) or of functions (`P`).
+    pub(super) fn address_space(&self, letter: u8) -> u32 {
+        self.specifications.iter().rev().find(|it| it.0 == letter).map_or(0, |it| it.1)
     }
 
-    /// `None` for a type that has no size.
+    /// `None` for a type that has no size, or that nests too deep to measure.
     pub(crate) fn extent(&self, types: &Types, ty: TypeId) -> Option<Extent> {
         self.extent_within(types, ty, MOST_NESTING)
     }
@@ -115,11 +115,11 @@ impl Layout {
 
     fn extent_within(&self, types: &Types, ty: TypeId, depth: u32) -> Option<Extent> {
         if let Some(known) = self.measured.borrow().get(&ty) {
-            return *known;
+            return Some(*known);
         }
-        let extent = self.measure(types, ty, depth.checked_sub(1)?);
+        let extent = self.measure(types, ty, depth.checked_sub(1)?)?;
         self.measured.borrow_mut().insert(ty, extent);
-        extent
+        Some(extent)
     }
 
     fn measure(&self, types: &Types, ty: TypeId, depth: u32) -> Option<Extent> {

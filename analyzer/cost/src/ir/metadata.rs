@@ -55,7 +55,8 @@ const FILE_FIRST: &str = "file scope inlinedAt type unit declaration retainedNod
 const SCOPE_FIRST: &str = "scope entity file type declaration templateParams annotations elements";
 
 impl Node<'_> {
-    pub(super) fn sort_fields(&mut self) {
+    /// Gives equal nodes equal fields, in the order that LLVM numbers them in.
+    pub(super) fn settle_fields(&mut self) {
         let order = match self.kind {
             "" | "DIExpression" | "DIArgList" => return,
             "DILocalVariable" | "DIGlobalVariable" | "DILabel" | "DIImportedEntity" | "DICommonBlock" => {
@@ -63,6 +64,7 @@ impl Node<'_> {
             }
             _ => FILE_FIRST,
         };
+        self.fields.retain(|(label, field)| !is_default(label, field));
         self.fields.sort_by_cached_key(|(label, _)| {
             (order.split(' ').position(|known| known.as_bytes() == *label).unwrap_or(usize::MAX), *label)
         });
@@ -72,6 +74,18 @@ impl Node<'_> {
     pub(super) fn is_inline(&self) -> bool {
         matches!(self.kind, "DIExpression" | "DIArgList")
     }
+}
+
+/// Whether a field says what leaving it out would.
+fn is_default(label: &[u8], field: &Metadata) -> bool {
+    let Metadata::Text(text) = field else { return false };
+    matches!(
+        (label, text.as_str()),
+        (_, "null" | "\"\"")
+            | (b"line" | b"column" | b"size" | b"align" | b"offset" | b"flags", "0")
+            | (b"isImplicitCode", "false")
+            | (b"tag", "DW_TAG_base_type")
+    )
 }
 
 impl<'a> MetadataGraph<'a> {

@@ -4,7 +4,8 @@
 
 mod attributes;
 mod constants;
-mod folding;
+mod floats;
+mod fold;
 mod layout;
 mod lexer;
 mod metadata;
@@ -14,6 +15,7 @@ mod types;
 mod vocabulary;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use backlit_cost_format::Op;
@@ -27,7 +29,15 @@ pub(crate) use parse::{Triple, parse};
 pub(crate) use print::Printer;
 pub(crate) use types::{Type, TypeId, Types};
 
+/// How deep types, constants and metadata may nest. It keeps the stack small.
+const MOST_NESTING: u32 = 200;
+
 pub(crate) type Name<'a> = Cow<'a, str>;
+
+/// Whether a name is just the number of something that has none.
+fn is_number(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_digit())
+}
 
 pub(crate) struct Module<'a> {
     /// The triple in force, with its place if the file gives it.
@@ -39,8 +49,8 @@ pub(crate) struct Module<'a> {
     pub(crate) globals: Vec<Global<'a>>,
     /// Declarations too, in the order of the file.
     pub(crate) functions: Vec<Function<'a>>,
-    /// Calls of `llvm.x86` intrinsics that LLVM 22 no longer has.
-    pub(crate) retired_intrinsics: Vec<Range<usize>>,
+    /// The first call of each `llvm.x86` intrinsic that LLVM 22 no longer has.
+    pub(crate) retired_intrinsics: BTreeMap<Name<'a>, Range<usize>>,
 }
 
 impl<'a> Module<'a> {
@@ -57,6 +67,17 @@ impl<'a> Module<'a> {
     /// The global that a value is.
     pub(crate) fn global(&self, value: Value) -> Option<&Global<'a>> {
         if let Constant::Global(global) = self.constant(value)? { Some(&self.globals[*global]) } else { None }
+    }
+
+    /// A pointer from before the instructions that leave its address as it is.
+    pub(crate) fn without_casts(&self, function: &Function<'_>, pointer: Operand) -> Operand {
+        let source = |pointer: &Operand| {
+            let Instruction { opcode, operands, .. } = function.definition(pointer.value)?;
+            let is_cast = matches!(*opcode, "bitcast" | "addrspacecast" | "getelementptr");
+            (is_cast && operands[1..].iter().all(|index| self.number(*index) == Some(0))).then(|| operands[0])
+        };
+        // LLVM's walk has no bound, but unreachable code may form a cycle, and real chains are short.
+        std::iter::successors(Some(pointer), source).take(64).last().unwrap_or(pointer)
     }
 
     /// The metadata that an argument is.
@@ -87,8 +108,8 @@ pub(crate) struct Global<'a> {
 impl Global<'_> {
     /// Its name without quotes or escapes. A numbered global has none.
     pub(crate) fn plain_name(&self) -> String {
-        let is_numbered = self.name.starts_with(|first: char| first.is_ascii_digit());
-        String::from_utf8_lossy(&unquote(if is_numbered { b"" } else { self.name.as_bytes() })).into_owned()
+        String::from_utf8_lossy(&unquote(if is_number(&self.name) { b"" } else { self.name.as_bytes() }))
+            .into_owned()
     }
 
     pub(crate) fn is(&self, qualifiers: &[&str]) -> bool {
@@ -202,6 +223,8 @@ pub(crate) struct Call<'a> {
     pub(crate) attributes: AttributeSet,
     pub(crate) bundles: Vec<(String, Vec<Operand>)>,
     pub(crate) successors: Vec<Operand>,
+    /// Whether the file has it in an older form, which opt replaces with a new instruction.
+    is_upgraded: bool,
 }
 
 /// The keywords that follow an opcode.

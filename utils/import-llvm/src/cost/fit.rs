@@ -3,24 +3,23 @@
 use backlit_cost_format::{Entry, Figure, Key, Kind, Processors, Table};
 use backlit_cost_rules::{Machine, Rules};
 
+use super::interview::Interview;
 use super::levels::{Level, Subject};
-use super::oracle::{Answer, Oracle};
-use super::questions::{self, Candidate};
-use crate::Result;
+use super::oracle::{Answer, figure};
+use super::questions::Candidate;
 
 /// Entries depend on each other, so fitting repeats until nothing changes. It needs far fewer rounds.
 const MOST_ROUNDS: usize = 8;
 
 pub(super) struct Fitter<'a> {
-    oracle: &'a Oracle,
     processors: &'a Processors,
     /// It has a condition for each level, the current one last.
     table: Table,
 }
 
 impl<'a> Fitter<'a> {
-    pub(super) fn new(oracle: &'a Oracle, processors: &'a Processors) -> Self {
-        Self { oracle, processors, table: Table::default() }
+    pub(super) fn new(processors: &'a Processors) -> Self {
+        Self { processors, table: Table::default() }
     }
 
     pub(super) fn finish(self) -> Table {
@@ -28,17 +27,13 @@ impl<'a> Fitter<'a> {
     }
 
     /// Adds a level's entries, and describes the differences that no entry can mend.
-    pub(super) fn fit(&mut self, Level { condition, subject }: &Level) -> Result<Vec<String>> {
+    pub(super) fn fit(&mut self, Level { condition, subject }: &Level, interview: &Interview) -> Vec<String> {
         self.table.conditions.to_mut().push(*condition);
         self.table.sections.to_mut().push(subject.name.clone().into());
-        for (key, figure) in self.wrong_facts(subject, &questions::register_questions())? {
+        for (key, figure) in self.wrong_facts(subject, interview) {
             self.replace(key, [figure; 4]);
         }
-        let machine = self.machine(subject);
-        for (key, figure) in self.wrong_facts(subject, &questions::lowering_questions(&machine))? {
-            self.replace(key, [figure; 4]);
-        }
-        let candidates = self.answered_candidates(subject, &machine)?;
+        let (machine, candidates) = (self.machine(subject), &interview.candidates);
         for _ in 0..MOST_ROUNDS {
             let changed =
                 candidates.iter().filter(|(candidate, answers)| self.refit(&machine, candidate, answers));
@@ -46,18 +41,16 @@ impl<'a> Fitter<'a> {
                 break;
             }
         }
-        Ok(self.differences(subject, &machine, &candidates))
+        self.check(subject, interview)
     }
 
-    /// Describes the differences on a target that no entry was fitted on.
-    pub(super) fn check(&self, subject: &Subject) -> Result<Vec<String>> {
-        let machine = self.machine(subject);
-        let facts = [questions::register_questions(), questions::lowering_questions(&machine)].concat();
-        let mut found = self.differences(subject, &machine, &self.answered_candidates(subject, &machine)?);
-        for (key, Figure(figure)) in self.wrong_facts(subject, &facts)? {
+    /// Describes where the rules and the entries so far differ from LLVM.
+    pub(super) fn check(&self, subject: &Subject, interview: &Interview) -> Vec<String> {
+        let mut found = self.differences(subject, &self.machine(subject), &interview.candidates);
+        for (key, Figure(figure)) in self.wrong_facts(subject, interview) {
             found.push(format!("{}: {key}: LLVM says {figure}", subject.name));
         }
-        Ok(found)
+        found
     }
 
     fn machine(&self, subject: &Subject) -> Machine {
@@ -65,31 +58,11 @@ impl<'a> Fitter<'a> {
     }
 
     /// The keys that are no costs and whose figure differs from LLVM's, with LLVM's. No entry means 0.
-    fn wrong_facts(&self, subject: &Subject, questions: &[(Key, String)]) -> Result<Vec<(Key, Figure)>> {
-        let answers = self.oracle.ask(subject, questions.iter().map(|(_, text)| text.as_str()))?;
+    fn wrong_facts(&self, subject: &Subject, interview: &Interview) -> Vec<(Key, Figure)> {
         let ours = |key| self.table.candidates(key, Kind::Throughput, &subject.target.features, None).next();
-        let facts = questions.iter().zip(answers).map(|((key, _), answer)| (*key, figure(answer[0])));
-        Ok(facts
-            .filter(|(key, theirs)| ours(*key).map_or(Figure(0), |entry| entry.figures[0]) != *theirs)
-            .collect())
-    }
-
-    fn answered_candidates(
-        &self,
-        subject: &Subject,
-        machine: &Machine,
-    ) -> Result<Vec<(Candidate, Vec<Answer>)>> {
-        let candidates = questions::candidates(machine);
-        let texts = candidates
-            .iter()
-            .flat_map(|candidate| &candidate.questions)
-            .map(|question| question.text.as_str());
-        let mut answers = self.oracle.ask(subject, texts)?.into_iter();
-        let answered = |candidate: Candidate| {
-            let answers = answers.by_ref().take(candidate.questions.len()).collect();
-            (candidate, answers)
-        };
-        Ok(candidates.into_iter().map(answered).collect())
+        let is_wrong =
+            |(key, theirs): &(Key, Figure)| ours(*key).map_or(Figure(0), |entry| entry.figures[0]) != *theirs;
+        interview.facts.iter().copied().filter(is_wrong).collect()
     }
 
     /// For each kind, takes the simplest figure that gets the most answers right. Says whether that is new.
@@ -167,8 +140,4 @@ impl<'a> Fitter<'a> {
         }
         found
     }
-}
-
-fn figure(answer: Option<u64>) -> Figure {
-    answer.and_then(|number| Figure(number.try_into().ok()?).number()).map_or(Figure::DERIVED, Figure)
 }

@@ -4,6 +4,7 @@
 //! our rules the same questions, and adds an entry where they differ. Then it checks every CPU.
 
 mod fit;
+mod interview;
 mod levels;
 mod listing;
 mod oracle;
@@ -13,10 +14,15 @@ mod write;
 use std::path::Path;
 
 use backlit_cost_format::Processors;
+use rayon::prelude::*;
 
 use crate::{Llvm, Result};
 use fit::Fitter;
+use interview::Interview;
 use oracle::Oracle;
+
+/// How many levels' answers are in memory at once.
+const BATCH: usize = 16;
 
 pub(crate) fn import(llvm: &Llvm, folder: &Path) -> Result<()> {
     let oracle = Oracle::build(llvm)?;
@@ -25,14 +31,17 @@ pub(crate) fn import(llvm: &Llvm, folder: &Path) -> Result<()> {
     let processors = Processors::read(&cpus).map_err(|mistake| mistake.message)?;
     let levels = levels::all(&processors)?;
 
-    let mut fitter = Fitter::new(&oracle, &processors);
-    let mut differences = Vec::new();
-    for level in &levels {
-        differences.extend(fitter.fit(level)?);
+    let interview = |subject: &_| Interview::hold(&oracle, &processors, subject);
+    let (mut fitter, mut differences) = (Fitter::new(&processors), Vec::new());
+    for batch in levels.chunks(BATCH) {
+        let interviews =
+            batch.par_iter().map(|level| interview(&level.subject)).collect::<Result<Vec<_>>>()?;
+        differences
+            .extend(batch.iter().zip(&interviews).flat_map(|(level, answers)| fitter.fit(level, answers)));
     }
-    for target in levels::cpus(&processors)? {
-        differences.extend(fitter.check(&target)?);
-    }
+    let checked =
+        levels::cpus(&processors)?.into_par_iter().map(|cpu| Ok(fitter.check(&cpu, &interview(&cpu)?)));
+    differences.extend(checked.collect::<Result<Vec<_>>>()?.concat());
 
     let mut files = write::tables(&fitter.finish());
     files.extend([("cpus", cpus), ("vocabulary", listing::vocabulary(&listing))]);

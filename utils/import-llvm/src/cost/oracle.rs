@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::process::Command;
 
-use tempfile::TempDir;
+use backlit_cost_format::Figure;
+use tempfile::{NamedTempFile, TempDir};
 
 use super::levels::Subject;
 use crate::llvm::output_of;
@@ -11,6 +12,11 @@ use crate::{Llvm, Result};
 
 /// A number for each kind of cost, or `None` where it is invalid.
 pub(super) type Answer = [Option<u64>; 4];
+
+/// A cost as an entry holds it.
+pub(super) fn figure(answer: Option<u64>) -> Figure {
+    answer.and_then(|number| Figure(number.try_into().ok()?).number()).map_or(Figure::DERIVED, Figure)
+}
 
 pub(super) struct Oracle {
     folder: TempDir,
@@ -39,9 +45,9 @@ impl Oracle {
         subject: &Subject,
         questions: impl Iterator<Item = &'a str>,
     ) -> Result<Vec<Answer>> {
-        let input = self.folder.path().join("questions");
+        let input = NamedTempFile::new_in(&self.folder)?;
         std::fs::write(&input, questions.collect::<Vec<_>>().join("\n"))?;
-        let output = output_of(self.command().args(&subject.arguments).stdin(File::open(input)?))?;
+        let output = output_of(self.command().args(&subject.arguments).stdin(File::open(&input)?))?;
         let answer = |line: &str| {
             let mut numbers = line.split(' ').map(|number| number.parse().ok());
             std::array::from_fn(|_| numbers.next().flatten())

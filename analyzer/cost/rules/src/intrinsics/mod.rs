@@ -56,7 +56,6 @@ impl Rules<'_> {
         let result = call.results[0];
         Some(match call.name.as_str() {
             name if is_free(name) => self.fixed(0, "it leaves no code behind"),
-            name if name.starts_with("x86.") => self.fixed(1, "the generic cost of a target's own intrinsic"),
             "lrint" | "llrint" => self.cast(Op::FpToSi, call.args.first()?.ty, result),
             "experimental.memset.pattern" => self.fixed(4, "the generic cost of a loop over memory"),
             "memcpy" if !call.by_type => self.fixed(4, "the generic cost of a loop over memory"),

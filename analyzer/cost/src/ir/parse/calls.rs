@@ -8,7 +8,7 @@ impl<'a> Parser<'a> {
     pub(super) fn call(&mut self, opcode: &str, tail: &'a str) -> Result<Parts<'a>> {
         let convention = self.calling_convention()?;
         let result_attributes = self.value_attributes()?;
-        let space = self.address_space()?.unwrap_or(0);
+        let space = self.address_space()?.unwrap_or(self.module.layout.address_space(b'P'));
         let written = self.ty()?;
         let (callee_span, pointer) = (self.span.clone(), self.module.types.intern(Type::Pointer(space)));
         let callee = self.value(pointer)?;
@@ -46,6 +46,7 @@ impl<'a> Parser<'a> {
             attributes: Default::default(),
             bundles: Vec::new(),
             successors: Vec::new(),
+            is_upgraded: false,
         };
         self.function_attributes(&mut call.attributes)?;
         if self.eat(b'[') {

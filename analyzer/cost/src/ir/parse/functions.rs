@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Parser, Result};
 use crate::ir::lexer::{Token, canonical_name};
-use crate::ir::{Global, Local, Metadata, Name, Type, TypeId};
+use crate::ir::{Flags, Global, Local, Metadata, Name, Type, TypeId};
 
 /// A name in the file, with its place.
 type Written<'a> = Option<(Name<'a>, Range<usize>)>;
@@ -108,6 +108,13 @@ impl<'a> Parser<'a> {
             if !self.attachment(&mut instruction.attachments)? {
                 return Err(self.expected("metadata after the comma"));
             }
+        }
+        // opt's reader forgets the flags of a `phi` that has metadata.
+        if instruction.opcode == "phi" && !instruction.attachments.is_empty() {
+            instruction.flags = Flags::default();
+        }
+        if !self.finish_upgrade(&mut instruction) {
+            return Ok(false);
         }
         if let Some(record) = self.as_debug_record(&instruction) {
             records.extend(record);

@@ -20,6 +20,7 @@ impl<'a> Parser<'a> {
         self.declare_used_intrinsics();
         self.named_types.check_defined(self.source, "type")?;
         self.globals.check_defined(self.source, "value")?;
+        self.renumber_globals();
         self.expand_attribute_groups();
         self.finish_metadata()
     }

@@ -11,6 +11,9 @@ use crate::ir::{Constant, ConstantId, Form, Instruction, Operand, Type, TypeId, 
 /// An instruction's form, its result's type and its operands.
 pub(super) type Parts<'a> = (Form<'a>, TypeId, Vec<Operand>);
 
+/// In all the masks of a module. A short `zeroinitializer` can stand for a million.
+const MOST_MASK_ELEMENTS: usize = 1 << 25;
+
 /// For suggestions only.
 const COMMON_OPCODES: &str = "ret br switch call invoke load store alloca getelementptr select phi icmp fcmp \
     extractelement insertelement shufflevector extractvalue insertvalue unreachable freeze";
@@ -173,6 +176,12 @@ impl<'a> Parser<'a> {
                 if operands[1].ty == vector && self.module.types.scalar(last.ty) == TypeId::I32 =>
             {
                 let mask = self.mask(mask, 2 * length);
+                self.mask_elements += mask.as_ref().map_or(0, Vec::len);
+                if self.mask_elements > MOST_MASK_ELEMENTS {
+                    let message =
+                        format!("a module's shuffle masks have at most {MOST_MASK_ELEMENTS} elements in all");
+                    return Err(self.error_since(self.previous_end - 1, message));
+                }
                 mask.map(|mask| {
                     (Form::Shuffle(mask), self.module.types.shaped_like(last.ty, element), operands)
                 })

@@ -43,7 +43,8 @@ impl<'a> Parser<'a> {
         arguments: &mut Vec<Operand>,
         span: Range<usize>,
     ) -> Result<()> {
-        let Some(name) = self.module.global(call.callee.value).map(|global| &global.name) else {
+        let global = self.module.global(call.callee.value).filter(|global| global.name.starts_with("llvm."));
+        let Some(name) = &global.map(|global| global.name.clone()) else {
             return Ok(());
         };
         let is_splice =
@@ -59,12 +60,13 @@ impl<'a> Parser<'a> {
             },
             None => {
                 if name.starts_with("llvm.x86.") {
-                    self.module.retired_intrinsics.push(span);
+                    self.module.retired_intrinsics.entry(name.clone()).or_insert(span);
                 }
                 return Ok(());
             }
         };
-        if self.upgrade_arguments(intrinsic.name(), call, arguments) {
+        call.is_upgraded = self.upgrade_arguments(intrinsic.name(), call, arguments);
+        if call.is_upgraded {
             call.signature = self.signature_of(result, arguments);
         }
         let types = &self.module.types;
@@ -109,6 +111,12 @@ impl<'a> Parser<'a> {
             ("memcpy" | "memmove", 5) => (3, &[0, 1]),
             ("memset", 5) => (3, &[0]),
             ("lifetime.start" | "lifetime.end", 2) => (0, &[]),
+            ("var.annotation" | "ptr.annotation", 4) => {
+                let null = self.module.constants.zero(&self.module.types, TypeId::POINTER);
+                arguments.push(Operand { ty: TypeId::POINTER, value: Value::Constant(null) });
+                call.argument_attributes.push(Vec::new());
+                return true;
+            }
             ("ctlz" | "cttz", 1) | ("objectsize", 2 | 3) => {
                 let length = if name == "objectsize" { 4 } else { 2 };
                 arguments.resize(length, self.int_operand(TypeId::BOOL, 0));
@@ -133,6 +141,21 @@ impl<'a> Parser<'a> {
             attributes::sort(&mut call.argument_attributes[*pointer]);
         }
         true
+    }
+
+    /// Ends the upgrade of a call once its metadata is read, and says whether it stays.
+    pub(super) fn finish_upgrade(&self, instruction: &mut Instruction<'_>) -> bool {
+        let Form::Call(call) = &instruction.form else { return true };
+        let callee = self.module.global(call.callee.value).filter(|_| call.is_upgraded);
+        if !callee.is_some_and(|callee| callee.name.starts_with("llvm.lifetime.")) {
+            return true;
+        }
+        // A marker is now about an `alloca` itself.
+        instruction.attachments.retain(|attachment| attachment.kind == Attachment::DEBUG_LOCATION);
+        instruction.operands[0] = self.module.without_casts(&self.function, instruction.operands[0]);
+        self.function
+            .definition(instruction.operands[0].value)
+            .is_some_and(|definition| definition.opcode == "alloca")
     }
 
     /// What a call of `llvm.dbg.value` or its like refers to. Such a call is no instruction any more.

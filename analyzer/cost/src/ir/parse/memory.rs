@@ -1,9 +1,11 @@
 //! Reads the instructions that touch memory or compute addresses.
 
+use backlit_tool::Error;
+
 use super::instructions::Parts;
 use super::{Parser, Result};
 use crate::ir::lexer::Token;
-use crate::ir::{Form, Type, TypeId};
+use crate::ir::{Form, MOST_NESTING, Type, TypeId};
 
 const ORDERINGS: &str = "unordered monotonic acquire release acq_rel seq_cst";
 
@@ -21,8 +23,15 @@ impl<'a> Parser<'a> {
             }
         }
         let align = align.or(extent.map(|extent| extent.preferred_align));
-        let align = align.ok_or_else(|| self.error_since(start, "this type has no size"))?;
+        let align = align.ok_or_else(|| self.unsized_since(start))?;
         Ok((Form::Alloca { allocated, align }, self.module.types.intern(Type::Pointer(space)), vec![count]))
+    }
+
+    fn unsized_since(&self, start: usize) -> Error {
+        self.error_since(
+            start,
+            format_args!("this type has no size, or nests more than {MOST_NESTING} levels deep"),
+        )
     }
 
     fn alignment(&mut self) -> Result<u64> {
@@ -88,6 +97,7 @@ impl<'a> Parser<'a> {
 
     /// `getelementptr`.
     pub(super) fn address(&mut self) -> Result<Option<Parts<'a>>> {
+        let start = self.span.start;
         let source = self.ty()?;
         self.expect(b',')?;
         let mut operands = vec![self.operand()?];
@@ -95,6 +105,9 @@ impl<'a> Parser<'a> {
             operands.push(self.operand()?);
         }
         let types = &self.module.types;
+        if operands.len() > 1 && self.module.layout.extent(types, source).is_none() {
+            return Err(self.unsized_since(start));
+        }
         let reached = operands.iter().skip(2).try_fold(source, |ty, index| match types.body(ty) {
             Type::Struct { .. } => types.member(ty, self.module.number(*index)?.try_into().ok()?),
             _ => types.member(ty, 0),

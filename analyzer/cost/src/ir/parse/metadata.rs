@@ -3,7 +3,7 @@
 use super::{Parser, Result};
 use crate::ir::lexer::Token;
 use crate::ir::metadata::Node;
-use crate::ir::{Attachment, Metadata, TypeId};
+use crate::ir::{Attachment, Metadata, TypeId, is_number};
 
 /// opt drops debug information of any other version.
 const DEBUG_INFO_VERSION: i128 = 3;
@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
             },
             _ => return Err(self.expected("a metadata node")),
         };
-        node.sort_fields();
+        node.settle_fields();
         Ok(node)
     }
 
@@ -164,8 +164,4 @@ impl<'a> Parser<'a> {
             }
         }
     }
-}
-
-fn is_number(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_digit())
 }

@@ -9,6 +9,7 @@ mod intrinsics;
 mod memory;
 mod metadata;
 mod numbers;
+mod renumber;
 mod types;
 mod values;
 
@@ -19,13 +20,11 @@ use std::str::FromStr;
 use backlit_tool::{Cancel, Error, Source};
 use rustc_hash::FxHashMap;
 
+use self::renumber::TypeNumbers;
 use super::lexer::{Lexer, Token, quote, unquote};
-use super::{AttributeSet, Flags, Function, Layout, Module, Name, TypeId, Types};
+use super::{AttributeSet, Flags, Function, Layout, MOST_NESTING, Module, Name, TypeId, Types};
 
 type Result<T> = std::result::Result<T, Error>;
-
-/// How deep types, constants and metadata may nest. It keeps the stack small.
-const MOST_NESTING: u32 = 200;
 
 /// Where a module's target triple comes from.
 #[derive(Clone, Copy)]
@@ -49,6 +48,20 @@ pub(crate) fn parse<'a>(source: &'a Source, triple: Triple<'_>, cancel: &'a Canc
     if [b"\xff\xfe", b"\xfe\xff"].iter().any(|mark| source.text.starts_with(*mark)) {
         return Err(Error::new(format!("'{}' is UTF-16; save it as UTF-8", source.name)));
     }
+    // Types are spelt as they are read, so a file whose numbers change is read twice.
+    let first = read(source, triple, cancel, TypeNumbers::default())?;
+    match first.type_numbers() {
+        numbers if numbers.is_empty() => Ok(first.module),
+        numbers => Ok(read(source, triple, cancel, numbers)?.module),
+    }
+}
+
+fn read<'a>(
+    source: &'a Source,
+    triple: Triple<'_>,
+    cancel: &'a Cancel,
+    printed_types: TypeNumbers,
+) -> Result<Parser<'a>> {
     let mut lexer = Lexer::new(&source.text);
     let (token, span) = lexer.next();
     let module = Module {
@@ -59,7 +72,7 @@ pub(crate) fn parse<'a>(source: &'a Source, triple: Triple<'_>, cancel: &'a Canc
         metadata: Default::default(),
         globals: Vec::new(),
         functions: Vec::new(),
-        retired_intrinsics: Vec::new(),
+        retired_intrinsics: Default::default(),
     };
     let mut parser = Parser {
         source,
@@ -77,9 +90,12 @@ pub(crate) fn parse<'a>(source: &'a Source, triple: Triple<'_>, cancel: &'a Canc
         named_types: Scope::default(),
         nodes: Scope::default(),
         attribute_groups: FxHashMap::default(),
+        printed_types,
+        used_types: None,
+        mask_elements: 0,
     };
     parser.whole_module(triple)?;
-    Ok(parser.module)
+    Ok(parser)
 }
 
 struct Parser<'a> {
@@ -100,6 +116,11 @@ struct Parser<'a> {
     named_types: Scope<'a, TypeId>,
     nodes: Scope<'a, usize>,
     attribute_groups: FxHashMap<u32, AttributeSet>,
+    printed_types: TypeNumbers,
+    /// The types that values have, from the first numbered structure on.
+    used_types: Option<Vec<TypeId>>,
+    /// The length of all the shuffle masks so far.
+    mask_elements: usize,
 }
 
 /// Names that may be used before they are defined. Until then, each has the place of its first use.

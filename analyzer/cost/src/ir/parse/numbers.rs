@@ -1,13 +1,18 @@
 //! Reads integer and floating-point literals.
 
-use backlit_cost_format::Element;
 use num_bigint::BigInt;
 
 use super::{Parser, Result};
-use crate::ir::{Constant, ConstantId, Type, TypeId};
+use crate::ir::{Constant, ConstantId, Type, TypeId, floats};
+
+/// Reading and printing a number take time in the square of its length.
+const MOST_DIGITS: usize = 20_000;
 
 impl Parser<'_> {
     pub(super) fn literal(&mut self, ty: TypeId, text: &str) -> Result<ConstantId> {
+        if text.len() > MOST_DIGITS {
+            return Err(self.error_here(format_args!("a number has at most {MOST_DIGITS} digits")));
+        }
         let constants = &mut self.module.constants;
         let constant = match *self.module.types.get(ty) {
             Type::Int(bits) => match text.parse() {
@@ -15,7 +20,7 @@ impl Parser<'_> {
                 Err(_) => big_integer(text).map(|number| constants.big(ty, bits, number)),
             },
             Type::Float(format) => {
-                float(format, text).map(|digits| constants.intern(ty, Constant::Float(digits)))
+                floats::digits_of(format, text).map(|digits| constants.intern(ty, Constant::Float(digits)))
             }
             _ => None,
         };
@@ -30,46 +35,4 @@ fn big_integer(text: &str) -> Option<BigInt> {
     let number = BigInt::parse_bytes(digits.as_bytes(), 16)?;
     // LLVM takes the highest set bit of a signed literal as its sign.
     Some(if sign == "s" && number.bits() > 0 { &number - (BigInt::from(1) << number.bits()) } else { number })
-}
-
-/// The digits of [`Constant::Float`], if the format holds the number exactly.
-fn float(format: Element, text: &str) -> Option<u128> {
-    let own_letter = match format {
-        Element::F16 => "0xH",
-        Element::Bf16 => "0xR",
-        Element::F80 => "0xK",
-        Element::F128 => "0xL",
-        Element::PpcF128 => "0xM",
-        _ => "none",
-    };
-    if let Some(digits) = text.strip_prefix(own_letter) {
-        return u128::from_str_radix(digits, 16).ok();
-    }
-    let double = match text.strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(digits, 16).ok()?,
-        None => text.parse::<f64>().ok().filter(|_| text.contains('.'))?.to_bits(),
-    };
-    match format {
-        Element::F64 => Some(double.into()),
-        Element::F32 => narrow(double, 8, 23).map(|_| double.into()),
-        Element::F16 => narrow(double, 5, 10).map(u128::from),
-        Element::Bf16 => narrow(double, 8, 7).map(u128::from),
-        _ => None,
-    }
-}
-
-/// A double's bits in a smaller IEEE format, if nothing is lost.
-fn narrow(double: u64, exponent_bits: u32, fraction_bits: u32) -> Option<u64> {
-    let (exponent, fraction) = ((double >> 52 & 0x7ff) as i64, double & ((1 << 52) - 1));
-    let (greatest, dropped) = ((1 << exponent_bits) - 1, i64::from(52 - fraction_bits));
-    let (exponent, fraction, dropped) = match exponent - 1023 + greatest / 2 {
-        _ if exponent == 0x7ff => (greatest, fraction, dropped),
-        _ if (exponent, fraction) == (0, 0) => (0, 0, 0),
-        subnormal @ ..=0 => (0, fraction | 1 << 52, (dropped + 1 - subnormal).min(63)),
-        normal if normal < greatest => (normal, fraction, dropped),
-        _ => return None,
-    };
-    let sign = double >> 63 << (exponent_bits + fraction_bits);
-    (fraction >> dropped << dropped == fraction)
-        .then_some(sign | (exponent as u64) << fraction_bits | fraction >> dropped)
 }

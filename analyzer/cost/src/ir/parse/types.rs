@@ -1,20 +1,21 @@
 //! Reads types.
 
+use super::renumber::TypeNumbers;
 use super::{Parser, Result};
 use crate::ir::lexer::{Token, canonical_name};
 use crate::ir::types::FLOATS;
-use crate::ir::{Type, TypeId};
+use crate::ir::{Name, Type, TypeId, is_number};
 
 /// Costs take time in proportion to a vector's length.
 const MOST_ELEMENTS: u32 = 1 << 20;
 /// LLVM's own limit.
 const MOST_BITS: u32 = 1 << 23;
 /// Aliases of aliases could otherwise double a spelling again and again.
-const LONGEST_SPELLING: usize = 1 << 20;
+const LONGEST_ALIAS: usize = 1024;
 
 impl Parser<'_> {
     pub(super) fn ty(&mut self) -> Result<TypeId> {
-        let start = self.span.start;
+        let used_before = self.used_types.as_ref().map_or(0, Vec::len);
         let mut ty = self.nested(Self::type_without_suffix)?;
         loop {
             ty = match self.token {
@@ -25,12 +26,14 @@ impl Parser<'_> {
                     self.module.types.intern(Type::Pointer(space))
                 }
                 Token::Punctuation(b'(') => self.nested(|parser| parser.function_type(ty))?,
-                _ if self.text(ty).len() > LONGEST_SPELLING => {
-                    return Err(self.error_since(start, "this type is too large"));
-                }
-                _ => return Ok(ty),
+                _ => break,
             };
         }
+        if let Some(used) = &mut self.used_types {
+            used.truncate(used_before);
+            used.push(ty);
+        }
+        Ok(ty)
     }
 
     fn type_without_suffix(&mut self) -> Result<TypeId> {
@@ -39,7 +42,7 @@ impl Parser<'_> {
             Token::Word(word) => return self.type_from_word(word),
             Token::Local(name) => {
                 self.advance();
-                let create = |name: &_| self.module.types.intern(Type::Named(format!("{name}")));
+                let create = |name: &Name<'_>| self.module.types.intern(named(name, &self.printed_types));
                 return Ok(self.named_types.refer(canonical_name(name), span, create));
             }
             _ if self.eat(b'{') => Type::Struct { fields: self.list(b'}', Self::ty)?, packed: false },
@@ -140,8 +143,9 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.parenthesized(|parser| match parser.token {
-            Token::String(b"\"A\"") => Ok(Some(parser.taking(parser.module.layout.stack_address_space()))),
-            Token::String(_) => Ok(Some(parser.taking(0))),
+            Token::String([b'"', letter @ (b'A' | b'G' | b'P'), b'"']) => {
+                Ok(Some(parser.taking(parser.module.layout.address_space(*letter))))
+            }
             _ => parser.number().map(Some),
         })
     }
@@ -151,9 +155,20 @@ impl Parser<'_> {
         self.expect_word("type")?;
         let name = canonical_name(name).into_owned();
         let is_structure = self.at(b'{') || (self.at(b'<') && self.peek() == Token::Punctuation(b'{'));
+        // A definition is no use.
+        let used = self.used_types.take().or_else(|| is_number(&name).then(Vec::new));
         let body = if self.eat_word("opaque") { None } else { Some(self.ty()?) };
+        self.used_types = used;
         let alias = body.filter(|_| !is_structure);
-        let named = alias.unwrap_or_else(|| self.module.types.intern(Type::Named(name.clone())));
+        if alias.is_some_and(|alias| self.text(alias).len() > LONGEST_ALIAS) {
+            return Err(self.source.error(
+                span,
+                format_args!(
+                    "a name for a type that is no structure stands for at most {LONGEST_ALIAS} characters"
+                ),
+            ));
+        }
+        let named = alias.unwrap_or_else(|| self.module.types.intern(named(&name, &self.printed_types)));
         match self.named_types.define(name.into(), |_| named) {
             None => return Err(self.source.error(span, "redefinition of type")),
             Some(used) if used != named => {
@@ -166,4 +181,13 @@ impl Parser<'_> {
         }
         Ok(())
     }
+}
+
+fn named(name: &str, printed: &TypeNumbers) -> Type {
+    Type::Named(match printed.get(name) {
+        Some(number) => number.clone(),
+        // Nothing uses it, but it must stay apart from the one that takes its number.
+        None if is_number(name) && !printed.is_empty() => format!("unused.{name}"),
+        None => name.into(),
+    })
 }
