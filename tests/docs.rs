@@ -66,7 +66,11 @@ fn add_console_line(steps: &mut Vec<Step>, text: &str, line: usize) {
 fn follow(steps: &[Step]) {
     let (folder, records) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let record = |index: usize| records.path().join(index.to_string());
-    let mut script = "cp -R \"$CHECKOUT/test-suites\" .\n".to_owned();
+    // The pages show LLVM's figures, so that a change to the project's own overlay leaves them true.
+    let mut script = "export BACKLIT_MODEL=imported\n".to_owned();
+    if steps.iter().any(|step| matches!(step, Step::Run { command, .. } if command.contains("test-suites"))) {
+        script += "cp -R \"$CHECKOUT/test-suites\" . && update_checks -q test-suites\n";
+    }
     for (index, step) in steps.iter().enumerate() {
         match step {
             Step::Save { name, text } => {

@@ -24,6 +24,9 @@ pub(crate) fn shell(folder: &Path, script: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", script]).current_dir(folder).env_clear().env("PATH", path);
     command.envs(std::env::vars_os().filter(|(name, _)| name == "HOME" || name == "TMPDIR"));
-    command.env("CHECKOUT", env!("CARGO_MANIFEST_DIR"));
+    for role in ["AUTHOR", "COMMITTER"] {
+        command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
+    }
+    command.env("GIT_CONFIG_GLOBAL", "/dev/null").env("CHECKOUT", env!("CARGO_MANIFEST_DIR"));
     command
 }

@@ -65,7 +65,10 @@ pub(crate) fn find(
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
         for entry in WalkDir::new(&root).into_iter().filter_entry(is_visible) {
-            let entry = entry.map_err(|cause| Error::io("read", path, &cause.into()))?;
+            let entry = entry.map_err(|cause| match cause.io_error() {
+                Some(reason) => Error::io("read", cause.path().unwrap_or(path), reason),
+                None => Error::new(cause.to_string()),
+            })?;
             if let Some(index) = reader(entry.path()).filter(|_| entry.path().is_file()) {
                 found[index]
                     .insert(entry.path().strip_prefix(context.cwd).unwrap_or(entry.path()).to_owned());

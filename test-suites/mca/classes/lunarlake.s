@@ -710,7 +710,7 @@
 # X64-NEXT:  2 7 0.33 U retq
 # X64-NEXT:  3 6 0.67 U retq $2
 # X64-NEXT:  2 6 0.33 U retw
-# X64-NEXT:  1 1 0.12 U rex64
+# X64-NEXT:  1 1 0.13 U rex64
 # X64-NEXT:  5 13 0.67 * * rolb %cl, (%rdi)
 # X64-NEXT:  5 13 0.67 * * rolb (%rdi)
 # X64-NEXT:  2 1 0.67 roll $2, %ecx

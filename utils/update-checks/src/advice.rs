@@ -16,7 +16,10 @@ pub fn after_failure(test: &Test, updates: bool, toolbox: &Toolbox) -> Option<St
     if !updates {
         let path = path.to_string_lossy();
         let flags = test.suite_flags();
-        let words = ["update_checks"].into_iter().chain(flags.iter().map(String::as_str)).chain([&*path]);
+        // A word with `=` would be put in quotes.
+        let flags =
+            flags.iter().flat_map(|flag| flag.splitn(if flag.starts_with("--") { 2 } else { 1 }, '='));
+        let words = ["update_checks"].into_iter().chain(flags).chain([&*path]);
         let command = shlex::try_join(words).ok()?;
         return Some(format!("If the new output is right, refresh the checks with:\n  {command}\n"));
     }

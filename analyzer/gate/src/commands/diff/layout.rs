@@ -55,6 +55,8 @@ fn changes(groups: &[Group], all: bool) -> Block {
         let shifts = figures
             .iter()
             .map(|shift| name(&shift.name).words(" ").name(&shift.old).words(" → ").name(&shift.new));
+        let (named, others): (Vec<_>, Vec<_>) = cpus.iter().partition(|cpu| scopes.contains(cpu));
+        let cpus = named.into_iter().chain(others);
         vec![
             one_to_a_line(scopes, all),
             one_to_a_line(cpus, all),
