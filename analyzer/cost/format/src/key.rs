@@ -68,8 +68,8 @@ const LOWERING: u64 = 0xfd;
 const REGISTER: u64 = 0xfe;
 
 impl Key {
-    /// The setting `upper-lane-extraction`, whose figure is 1 for `per-element`.
-    pub const UPPER_LANE_EXTRACTION: Self = Self(u64::MAX);
+    /// The setting `ordered-reduction-extraction`, whose figure is 1 for `per-element`.
+    pub const ORDERED_EXTRACTION: Self = Self(u64::MAX);
 
     #[inline]
     fn new(op: Op, variant: u64, ty: Type, to: u32) -> Option<Self> {
@@ -138,8 +138,8 @@ impl Key {
     /// Reads the key of a cost or a setting from its two parts.
     pub fn parse(operation: &str, types: &str) -> Result<Self, String> {
         match (operation, types) {
-            ("setting", "upper-lane-extraction") => Ok(Self::UPPER_LANE_EXTRACTION),
-            ("setting", _) => Err("unknown setting; the only one is 'upper-lane-extraction'".into()),
+            ("setting", "ordered-reduction-extraction") => Ok(Self::ORDERED_EXTRACTION),
+            ("setting", _) => Err("unknown setting; the only one is 'ordered-reduction-extraction'".into()),
             _ => Self::parse_operation(operation)
                 .and_then(|(op, variant)| Self::parse_types(op, variant, types)),
         }
@@ -206,8 +206,8 @@ pub(crate) fn parse_type(name: &str) -> Result<Type, String> {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::UPPER_LANE_EXTRACTION {
-            return f.write_str("setting.upper-lane-extraction");
+        if *self == Self::ORDERED_EXTRACTION {
+            return f.write_str("setting.ordered-reduction-extraction");
         }
         let op = Op::ALL[(self.0 >> 56) as usize];
         match self.variant() {

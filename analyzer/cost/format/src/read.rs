@@ -4,7 +4,7 @@ use backlit_tool::{Error, Source, did_you_mean};
 
 use crate::document::Value;
 use crate::key::parse_type;
-use crate::write::UPPER_LANE_CHOICES;
+use crate::write::EXTRACTION_CHOICES;
 use crate::{Condition, Document, Entry, Figure, Key, Kind, Lowering, Mistake, Op, Processors, Table, Type};
 
 /// Of one file. Each takes time in proportion to the file's length to point at.
@@ -115,7 +115,7 @@ impl<'a> TableReader<'a> {
                 self.each(&members, |reader, member| {
                     let key = Key::parse(name, member.name).map_err(|cause| member.misnamed(cause))?;
                     let figures = if name == "setting" {
-                        [choose(member, &UPPER_LANE_CHOICES)?; 4]
+                        [choose(member, &EXTRACTION_CHOICES)?; 4]
                     } else {
                         figures(member)?
                     };

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::{Entry, FORMAT, Figure, Key, Kind, Lowering};
 
-/// The values of `setting.upper-lane-extraction`, in the order of their figures.
-pub(crate) const UPPER_LANE_CHOICES: [&str; 2] = ["per-lane", "per-element"];
+/// The values of `setting.ordered-reduction-extraction`, in the order of their figures.
+pub(crate) const EXTRACTION_CHOICES: [&str; 2] = ["per-lane", "per-element"];
 
 /// A whole file. Each entry comes with the name of its section, and those of one section are adjacent.
 pub fn file_text<'a>(entries: impl IntoIterator<Item = (&'a str, Entry)>) -> String {
@@ -27,8 +27,8 @@ impl Key {
             None => "\"derived\"".into(),
             Some(number) if self.is_register() => (number == 1).to_string(),
             Some(number) if self.is_lowering() => format!("{:?}", Lowering::NAMES[usize::from(number)]),
-            Some(number) if self == Self::UPPER_LANE_EXTRACTION => {
-                format!("{:?}", UPPER_LANE_CHOICES[usize::from(number)])
+            Some(number) if self == Self::ORDERED_EXTRACTION => {
+                format!("{:?}", EXTRACTION_CHOICES[usize::from(number)])
             }
             Some(number) => number.to_string(),
         }

@@ -203,10 +203,7 @@ impl Rules<'_> {
     fn extract_some(&self, ty: Type, wanted: Wanted<'_>) -> Cost {
         self.step(format_args!("taking {ty} apart"), || {
             let legal = self.legal(ty);
-            if lane_count(legal.ty) > 1
-                && legal.ty.is_vector()
-                && self.peek(Some(Key::UPPER_LANE_EXTRACTION)) != Some(1)
-            {
+            if lane_count(legal.ty) > 1 && legal.ty.is_vector() {
                 return self.lane_by_lane(Op::Extract, ty, legal, wanted);
             }
             self.move_singly(Op::Extract, ty, (0..ty.count()).filter(|index| wanted(*index)))

@@ -8,7 +8,7 @@ use crate::{Call, Operand, Origin, Power, Predicate, Query, Shape};
 impl Query {
     /// An instruction that the key of a cost or a setting is about.
     pub fn for_key(key: Key) -> Option<Self> {
-        if key == Key::UPPER_LANE_EXTRACTION {
+        if key == Key::ORDERED_EXTRACTION {
             let ty = Type::vector(Element::F32, 8);
             return Some(Self::Intrinsic(Call::of(Op::ReduceFAdd, ty.one(), unknowns(ty, 1))));
         }

@@ -18,7 +18,7 @@ impl Rules<'_> {
         let op = reduction.op;
         if matches!(op, Op::ReduceFAdd | Op::ReduceFMul) && !reduction.may_reassociate {
             return self.step(format_args!("{op} {ty}, in order"), || {
-                self.take_apart(ty)
+                self.take_apart_in_order(ty)
                     + self.repeat(ty.count(), "elements", || self.combine(reduction, ty.one()))
             });
         }
@@ -57,6 +57,18 @@ impl Rules<'_> {
         })
     }
 
+    fn take_apart_in_order(&self, ty: Type) -> Cost {
+        let has_lanes = self.machine.legalize(ty).ty.bits() > LANE_BITS;
+        if has_lanes && self.peek(Some(Key::ORDERED_EXTRACTION)) == Some(1) {
+            let each = || self.move_singly(Op::Extract, ty, 0..ty.count());
+            return self.step(
+                format_args!("taking {ty} apart per element, as {} says", Key::ORDERED_EXTRACTION),
+                each,
+            );
+        }
+        self.take_apart(ty)
+    }
+
     /// One step of a reduction, on vectors or scalars.
     fn combine(&self, Reduction { op, no_nans, .. }: Reduction, ty: Type) -> Cost {
         match op.reduces_with() {
@@ -77,6 +89,7 @@ impl Rules<'_> {
                     ty = ty.resized(half);
                     self.subvector(Class::Extract { index: half, part: ty }, whole)
                 }
+                // LLVM shuffles integers here, whatever the elements are.
                 64 | 128 => self.permute(Op::OneSource, in_lane(bits / 2)),
                 _ => self.shift_half_down(reduction, in_lane(bits)),
             };

@@ -101,10 +101,10 @@ fn figure_id(machine: &Machine, tables: &[&Table], key: Key, kind: Kind) -> Stri
 }
 
 fn figure_name(key: Key, kind: Kind) -> &'static str {
-    if key == Key::UPPER_LANE_EXTRACTION { "value" } else { kind.name() }
+    if key == Key::ORDERED_EXTRACTION { "value" } else { kind.name() }
 }
 
 /// The kinds that a key has separate figures for.
 fn kinds(key: Key) -> &'static [Kind] {
-    if key == Key::UPPER_LANE_EXTRACTION { &[Kind::Throughput] } else { &Kind::ALL }
+    if key == Key::ORDERED_EXTRACTION { &[Kind::Throughput] } else { &Kind::ALL }
 }

@@ -43,7 +43,7 @@ impl<'a> Probe<'a> {
 
     /// The figure that the tables state, given the entry that decides it.
     pub(super) fn stated(key: Key, kind: Kind, entry: Option<&Entry>) -> Figure {
-        let unset = if key == Key::UPPER_LANE_EXTRACTION { Figure(0) } else { Figure::DERIVED };
+        let unset = if key == Key::ORDERED_EXTRACTION { Figure(0) } else { Figure::DERIVED };
         entry.map_or(unset, |entry| entry.figures[kind as usize])
     }
 

@@ -184,8 +184,11 @@ impl Candidates<'_> {
                 }
             }
         }
-        for ((_, op, from, to), witnesses) in legal.into_iter().filter(|((.., from, to), _)| from != to) {
-            self.add(Key::cast(op, from, to), [ask(op, from, to)].into_iter().chain(witnesses));
+        for ((_, op, from, to), witnesses) in legal {
+            // Without a witness, only types that have entries of their own lead to registers of two lengths.
+            if from != to && (from.count() == to.count() || !witnesses.is_empty()) {
+                self.add(Key::cast(op, from, to), [ask(op, from, to)].into_iter().chain(witnesses));
+            }
         }
         for (op, from, to) in exact {
             self.add(Key::cast(op, from, to), [ask(op, from, to)]);

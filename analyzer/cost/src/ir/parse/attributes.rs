@@ -7,7 +7,7 @@ use crate::ir::{Attribute, AttributeSet, Name, attributes, vocabulary};
 /// Keywords of older files that LLVM still reads.
 const OLDER: [&str; 4] = ["nocapture", "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"];
 
-const NUMBERED_CONVENTIONS: [(u32, &str); 18] = [
+const NUMBERED_CONVENTIONS: [(u32, &str); 22] = [
     (0, ""),
     (8, "fastcc"),
     (9, "coldcc"),
@@ -16,11 +16,15 @@ const NUMBERED_CONVENTIONS: [(u32, &str); 18] = [
     (14, "preserve_mostcc"),
     (15, "preserve_allcc"),
     (16, "swiftcc"),
+    (17, "cxx_fast_tlscc"),
     (18, "tailcc"),
+    (19, "cfguard_checkcc"),
     (20, "swifttailcc"),
+    (21, "preserve_nonecc"),
     (64, "x86_stdcallcc"),
     (65, "x86_fastcallcc"),
     (70, "x86_thiscallcc"),
+    (77, "intel_ocl_bicc"),
     (78, "x86_64_sysvcc"),
     (79, "win64cc"),
     (80, "x86_vectorcallcc"),

@@ -210,9 +210,15 @@ impl<'a> Parser<'a> {
         if operands.len() != wanted {
             return Err(self.error_since(start, format_args!("'{opcode}' takes {wanted} operands")));
         }
-        let constants = &mut self.module.constants;
-        let folded =
-            range.is_empty().then(|| constants.fold(&self.module.types, opcode, ty, &operands)).flatten();
+        let (types, constants) = (&mut self.module.types, &mut self.module.constants);
+        // LLVM puts a number into a vector before it casts it to one.
+        if let (Some(_), true, Constant::Int(_) | Constant::Float(_)) =
+            (types.vector_length(ty), is_cast, constants.get(operands[0]))
+        {
+            let vector = Type::Vector { length: 1, element: constants.type_of(operands[0]), scalable: false };
+            operands[0] = constants.splat(types.intern(vector), operands[0]);
+        }
+        let folded = range.is_empty().then(|| constants.fold(types, opcode, ty, &operands)).flatten();
         let opcode = opcode.to_owned();
         Ok(folded.unwrap_or_else(|| {
             constants.intern(ty, Constant::Expression { opcode, flags, range, source, operands })
