@@ -15,6 +15,9 @@ pub(crate) use taken::Taken;
 use crate::checks::{Check, Checks, Kind, Piece, Shape};
 use crate::text::line_breaks;
 
+/// Once a COUNT's match takes nothing, every further turn finds the same. `-v` reports this many of them.
+const MOST_IDLE_TURNS: u32 = 1000;
+
 /// All that a run found.
 pub(crate) struct Verdict<'a> {
     pub(crate) events: Vec<Event<'a>>,
@@ -141,13 +144,14 @@ impl<'a> Verifier<'a> {
     /// From the start of the first of the check's matches to the end of the last.
     fn expect(&mut self, check: &'a Check<'a>, within: Range<usize>) -> Result<Range<usize>, Break<'a>> {
         let worth_noting = if matches!(check.shape, Shape::End) { Detail::Searches } else { Detail::Matches };
-        let mut whole = within.start..within.start;
+        let (mut whole, mut idle_turns) = (within.start..within.start, 0);
         for turn in 1..=check.count() {
             let span = self.require(check, turn, whole.end..within.end)?;
             if self.detail >= worth_noting {
                 self.record(check, turn, Outcome::Found, span.clone());
-            } else if span.end == whole.end && self.searcher.captures.is_empty() {
-                // Nothing moved, so every further turn would find the same.
+            }
+            idle_turns += u32::from(span.end == whole.end);
+            if idle_turns > MOST_IDLE_TURNS {
                 break;
             }
             whole = if turn == 1 { span } else { whole.start..span.end };
