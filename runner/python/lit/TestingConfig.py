@@ -69,6 +69,8 @@ class TestingConfig:
 
             own_frames = error.__traceback__ and error.__traceback__.tb_next
             trace = "".join(traceback.format_exception(type(error), error, own_frames))
+            if isinstance(error, ImportError) and (error.name or "").split(".")[0] == "lit":
+                trace += "backlit's lit package has what configurations need, but not what runs tests in Python"
             litConfig.fatal(f"unable to parse config file {path!r}, traceback: {trace.rstrip()}")
 
     def finish(self, litConfig: LitConfig) -> None:

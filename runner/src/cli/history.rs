@@ -9,26 +9,36 @@ use std::sync::Arc;
 
 use crate::config::Suite;
 use crate::report::Record;
-use crate::{Test, text, unix};
+use crate::{Test, unix};
 
 const FILE_NAME: &str = ".lit_test_times.txt";
 
-/// Seconds by path in the suite, negative for a failure.
-type Times = BTreeMap<String, f64>;
+/// The new times, by path in the suite.
+type Times<'a> = BTreeMap<&'a str, f64>;
 
 pub(super) struct History {
-    /// For each discovered test; 0 if it has not run before.
+    /// Seconds for each discovered test: negative for a failure, and 0 if it has not run before.
     times: Vec<f64>,
 }
 
 impl History {
     pub(super) fn read(tests: &[Test]) -> Self {
-        let mut suites: HashMap<*const Suite, Times> = HashMap::new();
-        let time = |test: &Test| {
-            let times = suites.entry(Arc::as_ptr(&test.suite)).or_insert_with(|| read_times(&test.suite));
-            times.get(&test.path).copied().unwrap_or(0.0)
-        };
-        Self { times: tests.iter().map(time).collect() }
+        let mut suites: HashMap<*const Suite, (&Suite, HashMap<&str, usize>)> = HashMap::new();
+        for (index, test) in tests.iter().enumerate() {
+            let (_, indices) =
+                suites.entry(Arc::as_ptr(&test.suite)).or_insert_with(|| (&test.suite, HashMap::new()));
+            indices.insert(&test.path, index);
+        }
+        let mut times = vec![0.0; tests.len()];
+        for (suite, indices) in suites.into_values() {
+            for (time, path) in entries(&read_times(suite)) {
+                // A damaged line costs only its own time.
+                if let Some(&index) = indices.get(path) {
+                    times[index] = time.parse().ok().filter(|time: &f64| time.is_finite()).unwrap_or(0.0);
+                }
+            }
+        }
+        Self { times }
     }
 
     pub(super) fn failed(&self, index: usize) -> bool {
@@ -51,22 +61,21 @@ impl History {
 
     /// Records the tests that ran, keeps the times of the others, and returns any complaints.
     pub(super) fn write(&self, records: &[Record]) -> Vec<String> {
-        let (mut places, mut files) = (HashMap::new(), BTreeMap::<PathBuf, (&Suite, Times)>::new());
+        let (mut places, mut files) = (HashMap::new(), BTreeMap::<PathBuf, (&Suite, Times<'_>)>::new());
         for (record, timing) in records.iter().filter_map(|record| Some((record, record.timing?))) {
             let suite = &record.test.suite;
             let Some(place) = places.entry(Arc::as_ptr(suite)).or_insert_with(|| place(suite)) else {
                 continue;
             };
-            let (_, times) = files.entry(place.clone()).or_insert_with(|| (suite, read_times(suite)));
+            let (_, times) = files.entry(place.clone()).or_insert_with(|| (suite, Times::new()));
             let seconds = timing.seconds.max(1e-6);
-            times.insert(
-                record.test.path.clone(),
-                if record.verdict.is_failure() { -seconds } else { seconds },
-            );
+            times.insert(&record.test.path, if record.verdict.is_failure() { -seconds } else { seconds });
         }
-        let complaint = |(path, (suite, times)): (&PathBuf, &(&Suite, Times))| {
+        let complaint = |(path, (suite, times)): (&PathBuf, &(&Suite, Times<'_>))| {
             // A home folder that cannot be written to is no fault of the suite's.
-            let cause = write_times(path, times).err().filter(|_| path.starts_with(&suite.exec_root))?;
+            let cause = write_times(path, &read_times(suite), times)
+                .err()
+                .filter(|_| path.starts_with(&suite.exec_root))?;
             Some(format!("Could not save test time: {}: {cause}", path.display()))
         };
         files.iter().filter_map(complaint).collect()
@@ -94,27 +103,29 @@ fn place(suite: &Suite) -> Option<PathBuf> {
     )
 }
 
-/// A damaged line costs only its own time.
-fn read_times(suite: &Suite) -> Times {
+fn read_times(suite: &Suite) -> String {
     let candidates = place(suite).into_iter().chain([suite.source_root.join(FILE_NAME)]);
-    let content =
-        text::from_bytes(&candidates.into_iter().find_map(|path| fs::read(path).ok()).unwrap_or_default());
-    let entry = |line: &str| {
-        let (time, path) = line.split_once(' ')?;
-        Some((path.to_owned(), time.parse::<f64>().ok().filter(|time| time.is_finite())?))
-    };
-    content.lines().filter_map(entry).collect()
+    let content = candidates.into_iter().find_map(|path| fs::read(path).ok()).unwrap_or_default();
+    String::from_utf8_lossy(&content).into_owned()
+}
+
+/// Each line's time, as written, and its path.
+fn entries(content: &str) -> impl Iterator<Item = (&str, &str)> {
+    content.lines().filter_map(|line| line.split_once(' '))
 }
 
 /// By rename, since another run may be reading or writing the same file.
-fn write_times(path: &Path, times: &Times) -> io::Result<()> {
+fn write_times(path: &Path, old: &str, times: &Times<'_>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     let mut out = BufWriter::new(
         tempfile::Builder::new().permissions(unix::permissions(unix::OPEN_TO_ALL)).tempfile_in(folder)?,
     );
+    for (time, name) in entries(old).filter(|(_, name)| !times.contains_key(name)) {
+        [time, " ", name, "\n"].iter().try_for_each(|part| out.write_all(part.as_bytes()))?;
+    }
     for (name, time) in times.iter().filter(|(name, _)| !name.contains(['\n', '\r'])) {
-        writeln!(out, "{time:.6e} {}", text::readable(name))?;
+        writeln!(out, "{time:.6e} {name}")?;
     }
     out.into_inner()?.persist(path)?;
     Ok(())

@@ -27,6 +27,7 @@ pub(crate) fn account(test: &Test, outcome: &Outcome, is_colored: bool) -> Strin
                     Some(explanation) => account += &view(explanation, test, is_colored),
                     None => describe(&mut account, command),
                 }
+                command.notes.iter().for_each(|note| account.extend(["note: ", note, "\n"]));
             }
         }
         (Verdict::Unresolved, _) => excerpt(&mut account, &outcome.heading),
@@ -79,7 +80,6 @@ fn describe(account: &mut String, command: &Command) {
         signal @ ..=-1 => writeln!(account, "'{name}' was killed by signal {}", -signal),
         status => writeln!(account, "'{name}' exited with status {status}"),
     };
-    command.notes.iter().for_each(|note| account.extend(["note: ", note, "\n"]));
 }
 
 /// Adds the start and the end of `output`.

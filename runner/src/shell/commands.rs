@@ -11,6 +11,11 @@ use crate::{Command, builtins, text};
 const NAMES: [&str; 11] =
     [":", "cd", "pushd", "popd", "export", "umask", "ulimit", "echo", "@echo", "mkdir", "rm"];
 
+/// As in lit, the shell's own commands other than `echo` never look at their redirections.
+pub(super) fn ignores_redirections(name: &OsStr) -> bool {
+    NAMES.iter().any(|own| name == *own && !own.ends_with("echo"))
+}
+
 /// Runs `invocation` and returns its status, if it is one of the shell's own commands.
 pub(super) fn run(
     invocation: &Invocation,
@@ -70,7 +75,7 @@ pub(super) fn run(
             );
         }
         ("umask", [mask]) => {
-            let parsed = u16::from_str_radix(&mask.to_string_lossy(), 8);
+            let parsed = u16::from_str_radix(mask.to_string_lossy().trim_start_matches("0o"), 8);
             shell.limits.umask = Some(parsed.or_else(|_| {
                 Stop::refused(format!("Error: 'umask': '{}' is not an octal number", mask.display()))
             })?);

@@ -8,12 +8,12 @@ pub(super) const REMEDY: &str = "Wrap the command in sh -c '...', or give the su
 
 /// Each pattern is looked for outside quotes. `@` stands for the start of a command.
 const SYNTAX: [(&str, &str); 9] = [
+    (r"@(for|while|until|if|case)\s", "loops or conditionals"),
     (r"\$\(|`", "command substitution, $(...) or `...`"),
     (r"\$[{?A-Za-z_]", "variables such as $NAME"),
     (r"[<>]\(", "process substitution, <(...)"),
     (r"<<", "here-documents"),
     (r"@(\(|\{\s)", "subshells or groups, (...) or { ...; }"),
-    (r"@(for|while|until|if|case)\s", "loops or conditionals"),
     (r"@[A-Za-z_][A-Za-z_0-9]*=", "assignments before a command (write 'env NAME=VALUE command')"),
     (r"@(source|\.|exit|set|unset|exec|eval|trap|wait)(\s|$)", "commands such as source, set or exit"),
     (r"\s~/|\{[^{}\s]*,[^{}\s]*\}", "tilde or brace expansion"),
@@ -62,6 +62,7 @@ mod tests {
     fn names_the_syntax_only_where_sh_would_act_on_it() {
         check("echo \"$(date)\"", Some("command"));
         check("a && X=1 b", Some("assignments"));
+        check("for a in b; do c $a; done", Some("loops"));
         check("(cd a; b)", Some("subshells"));
         check("sh -c 'for x in $y; do (z); done' | FileCheck -DX=1 a\\$b", None);
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use backlit_tool::Environment;
 
 use super::syntax::{SimpleCommand, Word};
-use super::{Shell, Stop, hints, resolve, words};
+use super::{Shell, Stop, commands, hints, resolve, words};
 use crate::unix::Route;
 use crate::{Command, text};
 
@@ -70,8 +70,10 @@ impl Invocation {
             invocation.argv.extend(words::expand(program, &shell.cwd).into_iter().take(1));
             invocation.argv.extend(args.iter().flat_map(|word| words::expand(word, &shell.cwd)));
         }
-        invocation.redirections =
-            Redirections::read(command, &shell.cwd, |word| words::expand(word, &shell.cwd))?;
+        if !invocation.argv.first().is_some_and(|name| commands::ignores_redirections(name)) {
+            invocation.redirections =
+                Redirections::read(command, &shell.cwd, |word| words::expand(word, &shell.cwd))?;
+        }
         Ok(invocation)
     }
 
@@ -186,7 +188,7 @@ impl Redirections {
                 (">" | ">>", _) => found.output = Some(output),
                 ("2>" | "2>>", _) => found.errors = Errors::File(output),
                 ("2>&", "1") => found.errors = found.output.clone().map_or(Errors::Pipe, Errors::File),
-                ("2>&", "2") => {}
+                ("2>&", "0" | "2") => {}
                 (">&" | "&>", _) => {
                     (found.output, found.errors) = (Some(output.clone()), Errors::File(output))
                 }

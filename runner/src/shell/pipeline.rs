@@ -222,7 +222,7 @@ impl<'a> Stage<'_, 'a> {
             .rewind()
             .map_err(|cause| Stop::Broken(format!("cannot buffer the output of '{name}': {cause}")))?;
         if let Upstream::Programs(chain) = std::mem::replace(upstream, Upstream::Buffer(buffer)) {
-            ended.extend(chain.finish());
+            ended.extend(chain.finish_after_builtin());
         }
         record.explanation = explanation.map(Box::new);
         ended.push(Ended {

@@ -68,6 +68,8 @@ pub(crate) struct Chain<'a> {
     feed: Option<(PipeWriter, BufReader<Box<dyn Read + Send>>)>,
     /// Whether a builtin may still read the last program's output.
     is_read: bool,
+    /// Whether that output was meant for a builtin, and not for the log.
+    ends_in_pipe: bool,
 }
 
 struct Member {
@@ -97,7 +99,15 @@ enum Event {
 
 impl<'a> Chain<'a> {
     pub(crate) fn new(family: &'a Family, input: Option<Box<dyn Read + Send>>) -> Self {
-        Self { family, group: None, members: Vec::new(), input, feed: None, is_read: true }
+        Self {
+            family,
+            group: None,
+            members: Vec::new(),
+            input,
+            feed: None,
+            is_read: true,
+            ends_in_pipe: false,
+        }
     }
 
     /// Runs one program to its end.
@@ -178,6 +188,12 @@ impl<'a> Chain<'a> {
         self.members.into_iter().map(conclude).collect()
     }
 
+    /// The same, once the builtin that follows the last program has read all that it wants.
+    pub(crate) fn finish_after_builtin(mut self) -> Vec<Ended> {
+        self.ends_in_pipe = true;
+        self.finish()
+    }
+
     /// Ends the programs of a pipeline that could not be completed.
     pub(crate) fn abort(mut self) {
         self.kill();
@@ -214,7 +230,7 @@ impl<'a> Chain<'a> {
             match event {
                 Event::End(index) => self.members[index].reap(),
                 Event::Log(index, stream) => {
-                    let is_piped = stream == 0 && index + 1 < self.members.len();
+                    let is_piped = stream == 0 && (index + 1 < self.members.len() || self.ends_in_pipe);
                     self.members[index].streams[stream].gather(if is_piped { MOST_UNREAD } else { u64::MAX });
                 }
                 Event::Feed => self.feed_first(),
