@@ -2,6 +2,7 @@
 ; RUN: %if has-widgets %{ tool -w %s %} %else %{ tool %s %}
 ; RUN: %if absent %{ tool %s | FileCheck %s --check-prefix=MAYBE %}
 ; RUN: tool %s | not FileCheck %s --check-prefix=REFUSED
+; RUN: tool %s | filecheck %s --check-prefix=PYTHON
 ; RUNX: tool --broken %s | FileCheck %s
 
 ; Run this with -O2 to see the bug.
@@ -20,6 +21,8 @@
 ; FIXME-CHECK: mul
 ; XCHECK: div
 ; COM: CHECK-NETX: sub
+; COM-CHECK-NEXT: rem
+; PYTHON: {{\d+}}
 ; MAYBE: widget
 ; MAYBE-NEXT: gadget
 ; REFUSED-NEXT-NOT: this

@@ -30,6 +30,8 @@ pub(crate) struct Call {
     pub(crate) check_file: PathBuf,
     pub(crate) options: Options,
     pub(crate) is_negated: bool,
+    /// Whether the program is `filecheck`, the port to Python, in which `\d` is a digit.
+    pub(crate) is_python_port: bool,
     pub(crate) echo: Echo,
 }
 
@@ -109,8 +111,16 @@ impl Call {
             },
             _ => Echo::Nothing,
         };
+        let is_python_port = Path::new(&command.argv[0]).ends_with("filecheck");
         let check_file = call.check_file.components().collect();
-        Some(Self { line, check_file, options: call.options, is_negated: command.negated, echo })
+        Some(Self {
+            line,
+            check_file,
+            options: call.options,
+            is_negated: command.negated,
+            is_python_port,
+            echo,
+        })
     }
 }
 

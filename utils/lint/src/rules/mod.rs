@@ -48,7 +48,7 @@ fn is_slip(typed: &str, meant: &str) -> bool {
 fn is_parked(word: &str) -> bool {
     const EXCUSES: [&str; 9] =
         ["FIXME", "TODO", "DISABLE", "BROKEN", "XFAIL", "SKIP", "IGNORE", "NOTE", "XXX"];
-    EXCUSES.iter().any(|excuse| word.to_ascii_uppercase().contains(excuse))
+    word.starts_with("COM-") || EXCUSES.iter().any(|excuse| word.to_ascii_uppercase().contains(excuse))
 }
 
 /// Whether `typed` is `meant` with an `X` added or swapped in at one end, the usual way to turn a line off.

@@ -21,7 +21,13 @@ pub(super) fn apply(calls: &[Inspected<'_>], subject: &Subject, cancel: &Cancel)
             findings.extend(self_match(inspected, text));
         }
         for directive in directives {
-            findings.extend(directive.expressions.iter().flat_map(|span| perl_escapes(text, span.clone())));
+            findings.extend(
+                directive
+                    .expressions
+                    .iter()
+                    .filter(|_| !call.is_python_port)
+                    .flat_map(|span| perl_escapes(text, span.clone())),
+            );
             findings.extend(directive.undefined.iter().map(|span| {
                 let name = text[span.clone()].as_bstr();
                 let message = format!("'{name}' is never defined for the RUN line on line {}", call.line);
