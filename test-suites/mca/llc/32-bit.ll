@@ -1,5 +1,6 @@
 ; REQUIRES: llc
-; RUN: llc -mcpu=haswell -print-schedule < %s | FileCheck %s
+; DEFINE: %{llc} = env BACKLIT_MODEL=imported llc
+; RUN: %{llc} -mcpu=haswell -print-schedule < %s | FileCheck %s
 
 ; The mode need not be on the command line.
 

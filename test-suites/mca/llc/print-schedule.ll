@@ -1,9 +1,10 @@
 ; REQUIRES: llc
-; RUN: llc -mtriple=x86_64 -mcpu=haswell -print-schedule < %s | FileCheck %s --check-prefix=HASWELL
-; RUN: llc -mtriple=x86_64 -mcpu=btver2 -print-schedule %s -o %t.s
+; DEFINE: %{llc} = env BACKLIT_MODEL=imported llc
+; RUN: %{llc} -mtriple=x86_64 -mcpu=haswell -print-schedule < %s | FileCheck %s --check-prefix=HASWELL
+; RUN: %{llc} -mtriple=x86_64 -mcpu=btver2 -print-schedule %s -o %t.s
 ; RUN: FileCheck %s --check-prefix=JAGUAR < %t.s
-; RUN: llc -mtriple=x86_64 -mcpu=haswell -print-schedule -x86-asm-syntax=intel < %s | FileCheck %s --check-prefix=INTEL
-; RUN: llc -mtriple=x86_64 -mcpu=haswell -print-schedule=false < %s | FileCheck %s --check-prefix=PLAIN
+; RUN: %{llc} -mtriple=x86_64 -mcpu=haswell -print-schedule -x86-asm-syntax=intel < %s | FileCheck %s --check-prefix=INTEL
+; RUN: %{llc} -mtriple=x86_64 -mcpu=haswell -print-schedule=false < %s | FileCheck %s --check-prefix=PLAIN
 
 ; The builtin runs the llc on PATH and adds the comments that llc itself no longer can.
 

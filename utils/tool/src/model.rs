@@ -33,6 +33,8 @@ pub struct Model {
     pub base: Base,
     /// The overlay's folder, as an absolute path.
     pub overlay: Option<PathBuf>,
+    /// The same folder as the user wrote it, for messages.
+    written: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +46,9 @@ struct Manifest {
 }
 
 impl Model {
+    /// LLVM's figures alone.
+    pub const IMPORTED: Self = Self { base: Base::Imported, overlay: None, written: PathBuf::new() };
+
     /// The model that a tool's `--model` flag names, or else its environment, or else the bundled one.
     pub fn choose(flag: Option<&OsStr>, context: &Context<'_>) -> Result<Self, Error> {
         match flag.or(context.var(MODEL_VARIABLE)).filter(|name| !name.is_empty()) {
@@ -55,9 +60,9 @@ impl Model {
     /// The model called `name`: `bundled`, `imported`, or an overlay folder relative to `from`.
     pub fn open(name: &OsStr, from: &Path) -> Result<Self, Error> {
         match name.to_str() {
-            Some("bundled") => Ok(Self { base: Base::Bundled, overlay: None }),
-            Some("imported") => Ok(Self { base: Base::Imported, overlay: None }),
-            _ => Self::open_overlay(from.join(name)),
+            Some("bundled") => Ok(Self::default()),
+            Some("imported") => Ok(Self::IMPORTED),
+            _ => Self::open_overlay(from.join(name), name.into()),
         }
     }
 
@@ -77,12 +82,13 @@ impl Model {
         let Some(folder) = folder.filter(|folder| folder.is_dir()) else {
             return Ok(Vec::new());
         };
-        entries(&folder)?.iter().filter(|path| is_toml(path)).map(|path| Source::read(path)).collect()
+        let written = self.written.join(backend);
+        entries(&folder)?.iter().filter(|path| is_toml(path)).map(|path| read_in(&written, path)).collect()
     }
 
-    fn open_overlay(folder: PathBuf) -> Result<Self, Error> {
+    fn open_overlay(folder: PathBuf, written: PathBuf) -> Result<Self, Error> {
         let refuse =
-            |cause: &str| Error::new(format!("'{}' is not a model overlay: {cause}", folder.display()));
+            |cause: &str| Error::new(format!("'{}' is not a model overlay: {cause}", written.display()));
         if !folder.is_dir() {
             return Err(refuse(
                 "there is no such folder, and the built-in models are 'bundled' and 'imported'",
@@ -102,13 +108,19 @@ impl Model {
         if !found.iter().any(|path| is_ours(path)) {
             return Err(refuse("it has no 'mca/', 'cost/' or 'overlay.toml'"));
         }
-        let base = if manifest.exists() { read_base(&manifest)? } else { Base::default() };
-        Ok(Self { base, overlay: Some(folder) })
+        let base =
+            if manifest.exists() { read_base(&read_in(&written, &manifest)?)? } else { Base::default() };
+        Ok(Self { base, overlay: Some(folder), written })
     }
 }
 
-fn read_base(manifest: &Path) -> Result<Base, Error> {
-    let source = Source::read(manifest)?;
+/// Reads a file, which messages then place in the folder that was `written`.
+fn read_in(written: &Path, path: &Path) -> Result<Source, Error> {
+    let name = written.join(path.file_name().unwrap_or_default()).display().to_string();
+    Ok(Source { name, ..Source::read(path)? })
+}
+
+fn read_base(source: &Source) -> Result<Base, Error> {
     let Manifest { format, base } = source.parse_toml()?;
     if *format.get_ref() != MANIFEST_FORMAT {
         return Err(source.error(format.span(), format!("this backlit reads format {MANIFEST_FORMAT} only")));
@@ -163,6 +175,8 @@ mod tests {
         assert!(open(&[("notes.txt", "")]).unwrap_err().contains("it has no 'mca/'"));
         assert!(open(&[("haswell.toml", "")]).unwrap_err().contains("it holds 'haswell.toml'"));
         assert!(open(&[("cost/a.toml", ""), ("mac/a.toml", "")]).unwrap_err().contains("it holds 'mac'"));
-        assert!(open(&[("overlay.toml", "format = 2")]).unwrap_err().contains("overlay.toml:1:10: error"));
+        assert!(
+            open(&[("overlay.toml", "format = 2")]).unwrap_err().starts_with("m/overlay.toml:1:10: error")
+        );
     }
 }

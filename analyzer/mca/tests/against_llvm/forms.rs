@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use backlit_tool::Model;
 use backlit_tool::catalog::{Catalog, Entry};
-use backlit_tool::{Base, Model};
 use libtest_mimic::Failed;
 
 use crate::samples::{ATT_64, Dialect, FORMS, Form, Random};
@@ -22,7 +22,7 @@ static TEXTS: LazyLock<[(Dialect, String); 2]> = LazyLock::new(|| {
     [(ATT_64, each_form(ATT_64, |_| true)), (ATT_32, each_form(ATT_32, |form| !form.exists_in(ATT_64)))]
 });
 static ENTRIES: LazyLock<Vec<Entry>> =
-    LazyLock::new(|| backlit_mca::Catalog.entries(&Model { base: Base::Imported, overlay: None }).unwrap());
+    LazyLock::new(|| backlit_mca::Catalog.entries(&Model::IMPORTED).unwrap());
 
 pub(crate) fn on_model(cpu: &str) -> Result<(), Failed> {
     // Random operands can miss a special case, so each of those also comes as the model's own example.

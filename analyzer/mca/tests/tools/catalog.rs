@@ -5,12 +5,10 @@ use std::path::Path;
 
 use backlit_mca::Catalog as Mca;
 use backlit_tool::catalog::{Catalog, Finding};
-use backlit_tool::{Base, Cancel, Context, Model, Source, USAGE_VARIABLE, UsageLog, run_captured};
+use backlit_tool::{Cancel, Context, Model, Source, USAGE_VARIABLE, UsageLog, run_captured};
 use tempfile::TempDir;
 
 use crate::overlay;
-
-const IMPORTED: Model = Model { base: Base::Imported, overlay: None };
 
 /// An overlay on Haswell. The folder must outlive the model.
 fn haswell(entries: &str) -> (TempDir, Model) {
@@ -21,7 +19,7 @@ fn haswell(entries: &str) -> (TempDir, Model) {
 
 /// Each change as `subject: figure old new, ...`.
 fn changes(entries: &str) -> Vec<String> {
-    let changes = Mca.changes(&IMPORTED, &haswell(entries).1).unwrap().into_iter().map(|change| {
+    let changes = Mca.changes(&Model::IMPORTED, &haswell(entries).1).unwrap().into_iter().map(|change| {
         let shifts = change.figures.iter().map(|shift| format!("{} {} {}", shift.name, shift.old, shift.new));
         format!("{}: {}", change.subject, Vec::from_iter(shifts).join(", "))
     });
@@ -60,10 +58,10 @@ fn an_origin_is_the_line_that_states_the_figure() {
 #[test]
 fn a_snippet_loads_and_changes_nothing() {
     for subject in ["znver3", "btver2", "xorl %eax, %eax", "AAA", "lock cmpxchgl %ecx, (%rdi)", "nop"] {
-        for found in Mca.describe(&IMPORTED, subject, None).unwrap() {
+        for found in Mca.describe(&Model::IMPORTED, subject, None).unwrap() {
             let folder = overlay(&found.snippet);
             let model = Model::open(folder.path().as_os_str(), Path::new("/")).unwrap();
-            assert!(Mca.changes(&IMPORTED, &model).unwrap().is_empty(), "{}", found.snippet);
+            assert!(Mca.changes(&Model::IMPORTED, &model).unwrap().is_empty(), "{}", found.snippet);
             assert!(matches!(Mca.check(&model).unwrap()[..], [Finding::Warning(_), ..]));
         }
     }
@@ -78,7 +76,7 @@ fn an_unknown_subject_gets_a_hint() {
         ("VADDPSZrr", Some("btver2"), "the model of btver2 lacks"),
         ("nop", Some("i586"), "'i586' has no scheduling model"),
     ] {
-        let error = Mca.describe(&IMPORTED, subject, cpu).unwrap_err().to_string();
+        let error = Mca.describe(&Model::IMPORTED, subject, cpu).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
@@ -106,7 +104,8 @@ fn a_change_has_its_derived_figures() {
 #[test]
 fn a_run_that_shows_a_change_logs_it() {
     let (_folder, model) = haswell("reorder-buffer = 8\ninstructions.'xorl %eax, %eax'.latency = 2");
-    let ids = Vec::from_iter(Mca.changes(&IMPORTED, &model).unwrap().into_iter().map(|change| change.id));
+    let ids =
+        Vec::from_iter(Mca.changes(&Model::IMPORTED, &model).unwrap().into_iter().map(|change| change.id));
     let shown = |flags, code| {
         let used = used(&model, flags, code);
         Vec::from_iter(ids.iter().map(|id| used.contains(id)))
@@ -119,12 +118,13 @@ fn a_run_that_shows_a_change_logs_it() {
 
 #[test]
 fn each_entry_is_used_by_its_example() {
-    let entries = Mca.entries(&IMPORTED).unwrap();
+    let entries = Mca.entries(&Model::IMPORTED).unwrap();
     for cpu in ["sandybridge", "btver2", "znver4"] {
         let own = || entries.iter().filter(|entry| entry.scope == cpu);
         let has_code = |example: &str| !example.starts_with(char::is_uppercase);
         let code = own().map(|entry| &*entry.example).filter(|&example| has_code(example) && example != cpu);
-        let used = used(&IMPORTED, &format!("-mcpu={cpu} -iterations=1"), &Vec::from_iter(code).join("\n"));
+        let used =
+            used(&Model::IMPORTED, &format!("-mcpu={cpu} -iterations=1"), &Vec::from_iter(code).join("\n"));
         let unused: Vec<_> = own().filter(|entry| !used.contains(&entry.id)).collect();
         // Only what 64-bit mode lacks has no code for an example.
         assert!(unused.iter().all(|entry| !has_code(&entry.example)), "{unused:#?}");
@@ -135,7 +135,8 @@ fn each_entry_is_used_by_its_example() {
 #[test]
 fn a_workload_is_measured_by_region_or_loop() {
     let measure = |code: &str| {
-        let found = Mca.measure(&IMPORTED, &Source::new("a.s", code), &["haswell"], &Cancel::default());
+        let found =
+            Mca.measure(&Model::IMPORTED, &Source::new("a.s", code), &["haswell"], &Cancel::default());
         Vec::from_iter(found.unwrap().into_iter().map(|found| (found.part, found.value.unwrap())))
     };
     assert_eq!(measure("imul %eax, %eax"), [(String::new(), 3.0)]);
@@ -145,6 +146,6 @@ fn a_workload_is_measured_by_region_or_loop() {
     assert_eq!(measure("pushl %eax; popl %eax").len(), 1);
 
     let wide = Source::new("a.s", "nop\nvaddps %zmm0, %zmm0, %zmm0");
-    let found = Mca.measure(&IMPORTED, &wide, &["skylake"], &Cancel::default()).unwrap();
+    let found = Mca.measure(&Model::IMPORTED, &wide, &["skylake"], &Cancel::default()).unwrap();
     assert_eq!(found[0].value, Err("the model lacks the instruction on line 2".into()));
 }

@@ -49,6 +49,8 @@ fn a_bad_statement_has_its_place_and_cause() {
         ("movb %ah, %sil", "can't encode 'ah'"),
         ("movl $1/0, %eax", "1:9: error: division by zero"),
         ("addl $1,", "expected an operand"),
+        ("addl $1,\u{a0}%eax", "1:9: error: expected a number or a name, not the character U+00A0"),
+        ("incl \u{2212}8(%rax)", "not the character U+2212"),
         ("nop /* open", "this comment is never closed"),
         (".rpet 2", "unknown directive; did you mean '.rept'?"),
         (".rept 2\nnop", "1:1: error: this block has no .endr"),

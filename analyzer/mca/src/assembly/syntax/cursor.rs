@@ -18,6 +18,10 @@ pub(in crate::assembly) fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'@' | b'?' | 0x80..)
 }
 
+fn is_stray(character: char) -> bool {
+    character.is_control() || !character.is_ascii() && !character.is_alphanumeric()
+}
+
 impl<'a> Cursor<'a> {
     pub(in crate::assembly) fn new(text: &'a [u8], statement: Range<usize>) -> Self {
         let mut cursor = Self { text: &text[..statement.end], position: statement.start, last_end: 0 };
@@ -79,8 +83,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub(in crate::assembly) fn expected(&self, what: &str) -> Mistake {
-        let message = match self.rest() {
-            [b'/', b'*', ..] => "this comment is never closed".into(),
+        let next = self.rest().utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+        let message = match (self.rest(), next) {
+            ([b'/', b'*', ..], _) => "this comment is never closed".into(),
+            (_, Some(next)) if is_stray(next) => {
+                format!("expected {what}, not the character U+{:04X}", u32::from(next))
+            }
             _ => format!("expected {what}"),
         };
         Mistake::new(self.position..self.position, message)
@@ -88,9 +96,10 @@ impl<'a> Cursor<'a> {
 
     /// A name or a number.
     pub(in crate::assembly) fn word(&mut self) -> Option<(&'a str, Range<usize>)> {
-        let (start, length) =
-            (self.position, self.rest().iter().take_while(|&&byte| is_in_word(byte)).count());
-        let word = std::str::from_utf8(&self.rest()[..length]).ok().filter(|word| !word.is_empty())?;
+        let bytes = &self.rest()[..self.rest().iter().take_while(|&&byte| is_in_word(byte)).count()];
+        // A no-break space or a typeset minus, as pasted from a page, must not pass for part of a name.
+        let word = std::str::from_utf8(bytes).ok()?.split(is_stray).next().filter(|word| !word.is_empty())?;
+        let (start, length) = (self.position, word.len());
         self.advance(length);
         Some((word, start..start + length))
     }
