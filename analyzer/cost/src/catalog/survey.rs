@@ -15,20 +15,17 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    /// A CPU in its best mode, for a function that has no attributes.
     pub(super) fn of_cpu(cpu: usize, tables: &'a [&'a Table]) -> Self {
-        let mut features = features_of_cpu(Some(cpu), None);
-        for (ability, mode) in [("64bit", "64bit-mode"), ("avx512f", "zmm")] {
-            if PROCESSORS.has(&features, ability) {
-                let _ = PROCESSORS.switch(&mut features, mode);
-            }
-        }
-        let probe = Self::new(features, Some(PROCESSORS.representative(cpu)), tables);
+        let probe = Self::new(at_its_best(cpu), Some(PROCESSORS.representative(cpu)), tables);
         Self { cpu: Some(PROCESSORS.cpus[cpu].name.as_str()), ..probe }
     }
 
     fn of_section(condition: &Condition, tables: &'a [&'a Table]) -> Self {
-        Self::new(condition.needs, condition.cpu, tables)
+        let mut features = condition.needs | condition.cpu.map(at_its_best).unwrap_or_default();
+        for name in PROCESSORS.names(condition.lacks) {
+            let _ = PROCESSORS.switch(&mut features, &format!("-{name}"));
+        }
+        Self::new(features, condition.cpu, tables)
     }
 
     fn new(features: Features, cpu: Option<usize>, tables: &'a [&'a Table]) -> Self {
@@ -62,6 +59,17 @@ impl<'a> Probe<'a> {
     pub(super) fn reads(&self, key: Key, kind: Kind) -> bool {
         self.derive(key, kind).1.contains(&(key, kind))
     }
+}
+
+/// A CPU's features in its best mode, for a function that has no attributes.
+fn at_its_best(cpu: usize) -> Features {
+    let mut features = features_of_cpu(Some(cpu), None);
+    for (ability, mode) in [("64bit", "64bit-mode"), ("avx512f", "zmm")] {
+        if PROCESSORS.has(&features, ability) {
+            let _ = PROCESSORS.switch(&mut features, mode);
+        }
+    }
+    features
 }
 
 /// Every CPU, and then the least target of each section, which covers what only `-mattr` reaches.

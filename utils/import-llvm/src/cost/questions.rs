@@ -163,8 +163,11 @@ impl Candidates<'_> {
         let mut exact = Vec::new();
         for length in [0, 2, 3, 4, 7, 8, 15, 16, 31, 32, 63, 64, 127] {
             let mut types = REGISTER_ELEMENTS.map(|element| Type::vector(element, length)).to_vec();
-            if length == 0 {
-                types.extend([Type::int(31), Type::int(127)]);
+            // These lengths have no odd neighbour to serve as a witness, so odd elements do.
+            match length {
+                0 => types.extend([Type::int(31), Type::int(127)]),
+                2 => types.push(Type::vector(Element::Int(63), 2)),
+                _ => {}
             }
             for (from, to) in types.iter().flat_map(|from| types.iter().map(|to| (*from, *to))) {
                 for op in casts_between(from, to) {
