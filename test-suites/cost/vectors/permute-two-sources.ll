@@ -9,8 +9,9 @@
 
 ; Any other shuffle of two sources, across 128-bit lanes and within them.
 
-define void @two_sources_i16(<4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i16> %b8, <16 x i16> %a16, <16 x i16> %b16, <32 x i16> %a32, <32 x i16> %b32) {
+define void @two_sources_i16(<2 x i16> %a2, <2 x i16> %b2, <4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i16> %b8, <16 x i16> %a16, <16 x i16> %b16, <32 x i16> %a32, <32 x i16> %b32) {
 ; SSE2-LABEL: 'two_sources_i16'
+; SSE2-NEXT:  Cost Model: Found costs of 2 for: %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
 ; SSE2-NEXT:  Cost Model: Found costs of 2 for: %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; SSE2-NEXT:  Cost Model: Found costs of RThru:6 CodeSize:8 Lat:8 SizeLat:8 for: %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; SSE2-NEXT:  Cost Model: Found costs of RThru:12 CodeSize:16 Lat:16 SizeLat:16 for: %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
@@ -18,6 +19,7 @@ define void @two_sources_i16(<4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i
 ; SSE2-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX1-LABEL: 'two_sources_i16'
+; AVX1-NEXT:  Cost Model: Found costs of 3 for: %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX1-NEXT:  Cost Model: Found costs of 3 for: %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX1-NEXT:  Cost Model: Found costs of 3 for: %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX1-NEXT:  Cost Model: Found costs of 15 for: %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
@@ -25,6 +27,7 @@ define void @two_sources_i16(<4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i
 ; AVX1-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; XOP-LABEL: 'two_sources_i16'
+; XOP-NEXT:  Cost Model: Found costs of 1 for: %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
 ; XOP-NEXT:  Cost Model: Found costs of 1 for: %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; XOP-NEXT:  Cost Model: Found costs of 1 for: %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; XOP-NEXT:  Cost Model: Found costs of 9 for: %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
@@ -32,6 +35,7 @@ define void @two_sources_i16(<4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i
 ; XOP-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX2-LABEL: 'two_sources_i16'
+; AVX2-NEXT:  Cost Model: Found costs of 3 for: %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX2-NEXT:  Cost Model: Found costs of 3 for: %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX2-NEXT:  Cost Model: Found costs of 3 for: %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX2-NEXT:  Cost Model: Found costs of 7 for: %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
@@ -39,6 +43,7 @@ define void @two_sources_i16(<4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i
 ; AVX2-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX512F-LABEL: 'two_sources_i16'
+; AVX512F-NEXT:  Cost Model: Found costs of 3 for: %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX512F-NEXT:  Cost Model: Found costs of 3 for: %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX512F-NEXT:  Cost Model: Found costs of 3 for: %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX512F-NEXT:  Cost Model: Found costs of 7 for: %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
@@ -46,6 +51,7 @@ define void @two_sources_i16(<4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i
 ; AVX512F-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX512BW-LABEL: 'two_sources_i16'
+; AVX512BW-NEXT:  Cost Model: Found costs of 2 for: %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX512BW-NEXT:  Cost Model: Found costs of 2 for: %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX512BW-NEXT:  Cost Model: Found costs of 2 for: %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX512BW-NEXT:  Cost Model: Found costs of 2 for: %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
@@ -53,12 +59,14 @@ define void @two_sources_i16(<4 x i16> %a4, <4 x i16> %b4, <8 x i16> %a8, <8 x i
 ; AVX512BW-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX512VBMI-LABEL: 'two_sources_i16'
+; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v32 = shufflevector <32 x i16> %a32, <32 x i16> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
+  %v2 = shufflevector <2 x i16> %a2, <2 x i16> %b2, <2 x i32> <i32 3, i32 0>
   %v4 = shufflevector <4 x i16> %a4, <4 x i16> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
   %v8 = shufflevector <8 x i16> %a8, <8 x i16> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
   %v16 = shufflevector <16 x i16> %a16, <16 x i16> %b16, <16 x i32> <i32 15, i32 30, i32 13, i32 28, i32 11, i32 26, i32 9, i32 24, i32 7, i32 22, i32 5, i32 20, i32 3, i32 18, i32 1, i32 16>
@@ -315,8 +323,9 @@ define void @two_sources_in_lane_f64(<4 x double> %a4, <4 x double> %b4, <8 x do
   ret void
 }
 
-define void @two_sources_i8(<4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %b8, <32 x i8> %a32, <32 x i8> %b32, <64 x i8> %a64, <64 x i8> %b64) {
+define void @two_sources_i8(<2 x i8> %a2, <2 x i8> %b2, <4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %b8, <32 x i8> %a32, <32 x i8> %b32, <64 x i8> %a64, <64 x i8> %b64) {
 ; SSE2-LABEL: 'two_sources_i8'
+; SSE2-NEXT:  Cost Model: Found costs of 2 for: %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
 ; SSE2-NEXT:  Cost Model: Found costs of 4 for: %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; SSE2-NEXT:  Cost Model: Found costs of 7 for: %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; SSE2-NEXT:  Cost Model: Found costs of RThru:22 CodeSize:26 Lat:26 SizeLat:26 for: %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
@@ -324,6 +333,7 @@ define void @two_sources_i8(<4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %
 ; SSE2-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX1-LABEL: 'two_sources_i8'
+; AVX1-NEXT:  Cost Model: Found costs of 3 for: %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX1-NEXT:  Cost Model: Found costs of 3 for: %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX1-NEXT:  Cost Model: Found costs of 3 for: %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX1-NEXT:  Cost Model: Found costs of 15 for: %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
@@ -331,6 +341,7 @@ define void @two_sources_i8(<4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %
 ; AVX1-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; XOP-LABEL: 'two_sources_i8'
+; XOP-NEXT:  Cost Model: Found costs of 1 for: %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
 ; XOP-NEXT:  Cost Model: Found costs of 1 for: %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; XOP-NEXT:  Cost Model: Found costs of 1 for: %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; XOP-NEXT:  Cost Model: Found costs of 9 for: %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
@@ -338,6 +349,7 @@ define void @two_sources_i8(<4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %
 ; XOP-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX2-LABEL: 'two_sources_i8'
+; AVX2-NEXT:  Cost Model: Found costs of 3 for: %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX2-NEXT:  Cost Model: Found costs of 3 for: %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX2-NEXT:  Cost Model: Found costs of 3 for: %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX2-NEXT:  Cost Model: Found costs of 7 for: %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
@@ -345,6 +357,7 @@ define void @two_sources_i8(<4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %
 ; AVX2-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX512F-LABEL: 'two_sources_i8'
+; AVX512F-NEXT:  Cost Model: Found costs of 3 for: %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX512F-NEXT:  Cost Model: Found costs of 3 for: %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX512F-NEXT:  Cost Model: Found costs of 3 for: %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX512F-NEXT:  Cost Model: Found costs of 7 for: %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
@@ -352,6 +365,7 @@ define void @two_sources_i8(<4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %
 ; AVX512F-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX512BW-LABEL: 'two_sources_i8'
+; AVX512BW-NEXT:  Cost Model: Found costs of 3 for: %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX512BW-NEXT:  Cost Model: Found costs of 3 for: %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX512BW-NEXT:  Cost Model: Found costs of 3 for: %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX512BW-NEXT:  Cost Model: Found costs of 7 for: %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
@@ -359,12 +373,14 @@ define void @two_sources_i8(<4 x i8> %a4, <4 x i8> %b4, <8 x i8> %a8, <8 x i8> %
 ; AVX512BW-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
 ; AVX512VBMI-LABEL: 'two_sources_i8'
+; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of 2 for: %v64 = shufflevector <64 x i8> %a64, <64 x i8> %b64, <64 x i32> <i32 63, i32 126, i32 61, i32 124, i32 59, i32 122, i32 57, i32 120, i32 55, i32 118, i32 53, i32 116, i32 51, i32 114, i32 49, i32 112, i32 47, i32 110, i32 45, i32 108, i32 43, i32 106, i32 41, i32 104, i32 39, i32 102, i32 37, i32 100, i32 35, i32 98, i32 33, i32 96, i32 31, i32 94, i32 29, i32 92, i32 27, i32 90, i32 25, i32 88, i32 23, i32 86, i32 21, i32 84, i32 19, i32 82, i32 17, i32 80, i32 15, i32 78, i32 13, i32 76, i32 11, i32 74, i32 9, i32 72, i32 7, i32 70, i32 5, i32 68, i32 3, i32 66, i32 1, i32 64>
 ; AVX512VBMI-NEXT:  Cost Model: Found costs of RThru:0 CodeSize:1 Lat:1 SizeLat:1 for: ret void
 ;
+  %v2 = shufflevector <2 x i8> %a2, <2 x i8> %b2, <2 x i32> <i32 3, i32 0>
   %v4 = shufflevector <4 x i8> %a4, <4 x i8> %b4, <4 x i32> <i32 3, i32 6, i32 1, i32 4>
   %v8 = shufflevector <8 x i8> %a8, <8 x i8> %b8, <8 x i32> <i32 7, i32 14, i32 5, i32 12, i32 3, i32 10, i32 1, i32 8>
   %v32 = shufflevector <32 x i8> %a32, <32 x i8> %b32, <32 x i32> <i32 31, i32 62, i32 29, i32 60, i32 27, i32 58, i32 25, i32 56, i32 23, i32 54, i32 21, i32 52, i32 19, i32 50, i32 17, i32 48, i32 15, i32 46, i32 13, i32 44, i32 11, i32 42, i32 9, i32 40, i32 7, i32 38, i32 5, i32 36, i32 3, i32 34, i32 1, i32 32>
