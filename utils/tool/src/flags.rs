@@ -4,6 +4,9 @@
 //! The last of repeated flags wins. A capital short flag takes the rest of its word, as in `-DX=1`.
 //! `@FILE` stands for the words in that file.
 
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::num::ParseIntError;
 use std::path::Path;
@@ -19,27 +22,42 @@ use crate::{Context, VERSION, did_you_mean};
 /// How many response files one call may read, which stops a file that names itself.
 const MOST_RESPONSE_FILES: usize = 256;
 
+thread_local! {
+    /// By the type of its flags and the tool's name. Building one takes longer than most small tests' real work.
+    static COMMANDS: RefCell<BTreeMap<(TypeId, String), Command>> = const { RefCell::new(BTreeMap::new()) };
+}
+
 /// Reads the context's arguments into `T`.
 ///
 /// The error is the status to exit with, once the help, the version or a complaint is printed.
-pub fn parse_llvm_flags<T: Parser>(context: &mut Context<'_>) -> Result<T, u8> {
+pub fn parse_llvm_flags<T: Parser + 'static>(context: &mut Context<'_>) -> Result<T, u8> {
     let program = context.name;
     if context.args == [LIST_FLAG] {
         return Err(u8::from(context.stdout.write_all(list_flags(&T::command()).as_bytes()).is_err()));
     }
     // A command of another program, such as `backlit-analyzer mca`, is completed with that program.
-    let mut command = T::command();
-    if !program.contains(' ') {
+    let is_program = !program.contains(' ');
+    if is_program {
         offer_completions(context, T::command)?;
-        command = with_completions_flag(command);
     }
-    let mut command = command
-        .version(VERSION)
-        .bin_name(program)
-        .no_binary_name(true)
-        .args_override_self(true)
-        .mut_args(loosen);
-    let words = expand(context.args, context.cwd).and_then(|args| respell(&command, program, args));
+    let key = (TypeId::of::<T>(), program.to_owned());
+    let mut command = COMMANDS.with_borrow_mut(|kept| kept.remove(&key)).unwrap_or_else(|| {
+        let command = if is_program { with_completions_flag(T::command()) } else { T::command() };
+        command
+            .version(VERSION)
+            .bin_name(program)
+            .no_binary_name(true)
+            .args_override_self(true)
+            .mut_args(loosen)
+    });
+    let parsed = parse_with(&mut command, context)?;
+    COMMANDS.with_borrow_mut(|kept| kept.insert(key, command));
+    Ok(parsed)
+}
+
+fn parse_with<T: Parser>(command: &mut Command, context: &mut Context<'_>) -> Result<T, u8> {
+    let program = context.name;
+    let words = expand(context.args, context.cwd).and_then(|args| respell(command, program, args));
     let words = words.map_err(|complaint| {
         let _ = writeln!(context.stderr, "{program}: {complaint}");
         1
@@ -48,7 +66,7 @@ pub fn parse_llvm_flags<T: Parser>(context: &mut Context<'_>) -> Result<T, u8> {
         command.try_get_matches_from_mut(words).and_then(|mut found| T::from_arg_matches_mut(&mut found));
     parsed.map_err(|error| {
         let stream = if error.use_stderr() { &mut context.stderr } else { &mut context.stdout };
-        let text = match in_llvms_words(&error, &command, program) {
+        let text = match in_llvms_words(&error, command, program) {
             Some(complaint) => format!("{program}: {complaint}\n"),
             None => error.to_string(),
         };
@@ -134,6 +152,12 @@ fn takes_next_word(arg: &Arg) -> bool {
 
 /// The same arguments as `clap` spells them, or a complaint about the first that cannot be.
 fn respell(command: &Command, program: &str, args: Vec<OsString>) -> Result<Vec<OsString>, String> {
+    // A command that has been used before also lists the flags that `clap` adds.
+    let own_flags = || {
+        command
+            .get_arguments()
+            .filter(|arg| !matches!(arg.get_action(), ArgAction::Help | ArgAction::Version))
+    };
     let mut words = Vec::with_capacity(args.len());
     let mut args = args.into_iter();
     while let Some(word) = args.next() {
@@ -150,10 +174,10 @@ fn respell(command: &Command, program: &str, args: Vec<OsString>) -> Result<Vec<
         };
         let (name, has_value) = flag.split_once('=').map_or((flag, false), |(name, _)| (name, true));
         let first = flag.chars().next().filter(char::is_ascii);
-        let by_long = command.get_arguments().find(|arg| {
+        let by_long = own_flags().find(|arg| {
             arg.get_long() == Some(name) || arg.get_all_aliases().is_some_and(|all| all.contains(&name))
         });
-        let by_short = command.get_arguments().find(|arg| first.is_some() && arg.get_short() == first);
+        let by_short = own_flags().find(|arg| first.is_some() && arg.get_short() == first);
         // Values are taken from the word itself, since they need not be UTF-8.
         let undashed = &word.as_encoded_bytes()[text.len() - flag.len()..];
         let (dashes, arg) = match (by_long, by_short) {
@@ -171,7 +195,7 @@ fn respell(command: &Command, program: &str, args: Vec<OsString>) -> Result<Vec<
             }
             _ if flag == "version" => return Ok(vec!["--version".into()]),
             _ => {
-                let known = command.get_arguments().filter_map(Arg::get_long).map(|long| format!("--{long}"));
+                let known = own_flags().filter_map(Arg::get_long).map(|long| format!("--{long}"));
                 let hint = did_you_mean(&format!("--{name}"), known);
                 return Err(format!(
                     "Unknown command line argument '{text}'.  Try: '{program} --help'{hint}"
@@ -224,6 +248,14 @@ mod tests {
         assert_eq!(run("t -wide - -mattr -avx").stdout, r#"true -avx [] ["-"]"#);
         assert_eq!(run("t --wide -wide=false --mattr=a -mattr=b").stdout, "false b [] []");
         assert_eq!(run("t -DX=1 --DY=2 -D=3 -- -wide").stdout, r#"false  ["X=1", "Y=2", "=3"] ["-wide"]"#);
+    }
+
+    #[test]
+    fn a_call_does_not_depend_on_the_one_before() {
+        let first = run("t -V").stderr;
+        assert_eq!(run("t -wide -DX a").status, 0);
+        assert_eq!(run("t").stdout, "false  [] []");
+        assert_eq!(run("t -V").stderr, first);
     }
 
     #[test]

@@ -96,7 +96,7 @@ pub struct Machine {
     pub load_queue: Option<u8>,
     /// The resource whose buffer is the store queue.
     pub store_queue: Option<u8>,
-    /// Their order decides the columns of reports and the choice among a group's members.
+    /// At most 64. Their order decides the columns of reports and the choice among a group's members.
     pub resources: Vec<Resource>,
     /// Without any, registers never run out.
     pub register_files: Vec<RegisterFile>,
@@ -159,12 +159,14 @@ impl Machine {
     /// `stated`, with the cycles that it implies on enclosing groups and parents, in the order of resources.
     pub fn implied_usage(&self, stated: &[Usage]) -> Vec<Usage> {
         let mut cycles = vec![0; self.resources.len()];
+        let members =
+            |resource: &Resource| resource.members.iter().fold(0u64, |all, member| all | 1 << member);
+        let groups: Vec<_> = self.resources.iter().map(members).collect();
         for usage in stated {
-            let resource = &self.resources[usage.resource as usize];
-            let alone = [usage.resource];
-            let parts = if resource.members.is_empty() { &alone[..] } else { &resource.members };
-            for (index, group) in self.resources.iter().enumerate() {
-                if index == usage.resource as usize || parts.iter().all(|part| group.members.contains(part)) {
+            let (own, resource) = (usize::from(usage.resource), &self.resources[usize::from(usage.resource)]);
+            let parts = if groups[own] == 0 { 1 << own } else { groups[own] };
+            for (index, group) in groups.iter().enumerate() {
+                if index == own || group & parts == parts {
                     cycles[index] += usage.cycles;
                 }
             }

@@ -50,11 +50,11 @@ pub(super) fn assemble(
 ) -> Result<(Option<Instruction>, Instruction)> {
     let matcher = Matcher { syntax, mode, prefixes: written.prefixes };
     let waits = WAITING.contains(&&*written.mnemonic);
-    let mnemonic = if waits { format!("fn{}", &written.mnemonic[1..]) } else { written.mnemonic.clone() };
-    let mut found = matcher.respelt(&mnemonic, written.arguments.clone());
+    let mnemonic = if waits { &format!("fn{}", &written.mnemonic[1..]) } else { &written.mnemonic };
+    let mut found = matcher.respelt(mnemonic, &written.arguments);
     if found.len() > 1 {
         let stack_size = if mode == Mode::Bits64 { 8 } else { 4 };
-        let is_default = |candidate: &Instruction| match &*mnemonic {
+        let is_default = |candidate: &Instruction| match mnemonic.as_str() {
             name if STACK_SIZED.contains(&name) => operand_size(candidate, syntax) == stack_size,
             name if LONG_SIZED.contains(&name) => operand_size(candidate, syntax) == 4,
             _ => false,
@@ -70,7 +70,7 @@ pub(super) fn assemble(
         }
     }
     let Some(mut instruction) = found.into_iter().next() else {
-        return Err(matcher.explain(&mnemonic, &written, suggests_names));
+        return Err(matcher.explain(mnemonic, &written, suggests_names));
     };
     if let Some(high) = unencodable_high_byte(&instruction) {
         let message = format!("can't encode '{high}' in an instruction requiring a REX prefix");
@@ -82,24 +82,27 @@ pub(super) fn assemble(
 
 impl Matcher {
     /// Tries the spellings of the arguments in turn.
-    fn respelt(&self, mnemonic: &str, mut arguments: Vec<Argument>) -> Vec<Instruction> {
-        if self.syntax == Syntax::Intel {
-            if let Some(far) = self.far_branch(mnemonic, &arguments) {
-                return far;
-            }
-            // The rules are written for AT&T's order, sources first.
-            arguments.reverse();
+    fn respelt(&self, mnemonic: &str, arguments: &[Argument]) -> Vec<Instruction> {
+        let is_intel = self.syntax == Syntax::Intel;
+        if is_intel && let Some(far) = self.far_branch(mnemonic, arguments) {
+            return far;
         }
-        let attempt = |(mnemonic, mut arguments): (String, Vec<Argument>)| {
-            if self.syntax == Syntax::Intel {
+        let attempt = |mnemonic: &str, arguments: &[Argument]| {
+            Some(self.renamed(mnemonic, arguments)).filter(|found| !found.is_empty())
+        };
+        // The rules are written for AT&T's order, sources first.
+        let sources_first =
+            if is_intel { &Vec::from_iter(arguments.iter().rev().cloned()) } else { arguments };
+        let rewritten = |(mnemonic, mut arguments): (String, Vec<Argument>)| {
+            if is_intel {
                 arguments.reverse();
             }
-            Some(self.renamed(&mnemonic, &arguments)).filter(|found| !found.is_empty())
+            attempt(&mnemonic, &arguments)
         };
-        (preferred(mnemonic, &arguments, self.mode).and_then(attempt))
-            .or_else(|| attempt((mnemonic.to_owned(), arguments.clone())))
-            .or_else(|| completed(mnemonic, &arguments).and_then(attempt))
-            .unwrap_or_else(|| self.with_implied_registers(mnemonic, &arguments))
+        (preferred(mnemonic, sources_first, self.mode).and_then(rewritten))
+            .or_else(|| attempt(mnemonic, arguments))
+            .or_else(|| completed(mnemonic, sources_first).and_then(rewritten))
+            .unwrap_or_else(|| self.with_implied_registers(mnemonic, arguments))
     }
 
     /// In Intel syntax, only the size of its operand tells a far branch from a near one.
@@ -115,6 +118,10 @@ impl Matcher {
 
     /// Tries the spellings of the mnemonic in turn.
     fn renamed(&self, mnemonic: &str, arguments: &[Argument]) -> Vec<Instruction> {
+        let found = self.exact(mnemonic, arguments);
+        if !found.is_empty() {
+            return found;
+        }
         let synonyms = synonyms(mnemonic);
         let names = std::iter::once(mnemonic).chain(synonyms.iter().map(String::as_str));
         let ways = [Self::sized, Self::without_suffix, Self::in_other_syntax];
@@ -193,7 +200,7 @@ impl Matcher {
 
     fn explain(&self, mnemonic: &str, written: &Written, suggests_names: bool) -> Mistake {
         let (mode, bits) = if self.mode == Mode::Bits64 { (Mode::Bits32, 64) } else { (Mode::Bits64, 32) };
-        if !(Self { mode, ..*self }).respelt(mnemonic, written.arguments.clone()).is_empty() {
+        if !(Self { mode, ..*self }).respelt(mnemonic, &written.arguments).is_empty() {
             return Mistake::new(
                 written.mnemonic_span.clone(),
                 format!("this instruction does not exist in {bits}-bit mode"),

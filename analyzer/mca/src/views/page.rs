@@ -59,7 +59,14 @@ impl Display for Rounded {
         }
         let unit = 10u64.pow(self.1);
         let scaled = (self.0 * unit as f64 + 0.5) as u64;
-        write!(f, "{}.{:0width$}", scaled / unit, scaled % unit, width = self.1 as usize)
+        // Tables hold thousands of these, and `write!` would take most of their time.
+        let (mut digits, mut start, mut rest) = ([b'.'; 24], 24, scaled);
+        for place in (0..).take_while(|&place| place <= self.1 || scaled.checked_ilog10() >= Some(place)) {
+            start -= if place == self.1 { 2 } else { 1 };
+            digits[start] = b'0' + (rest % 10) as u8;
+            rest /= 10;
+        }
+        f.write_str(str::from_utf8(&digits[start..]).map_err(|_| fmt::Error)?)
     }
 }
 
