@@ -3,12 +3,14 @@
 //! Each suite is one file for `split-file`. A test's name starts with the verdict that both must give,
 //! and each line of a part called `commands` is a command line for which both must print the same.
 
+mod support;
+
 use std::collections::BTreeMap;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Output};
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 use regex::Regex;
 use tempfile::TempDir;
 
@@ -30,13 +32,8 @@ fn main() -> ExitCode {
     let mut trials = Vec::new();
     for (suite, needs) in SUITES {
         let trial = |kind: &str, more: &[&str], check: fn(&str)| {
-            let is_missing = !["python3"].iter().chain(needs).chain(more).all(|name| is_on_path(name));
-            let run = move || {
-                check(suite);
-                Ok(())
-            };
-            let is_required = std::env::var("CI").is_ok_and(|value| value == "true");
-            Trial::test(format!("{suite}::{kind}"), run).with_ignored_flag(is_missing && !is_required)
+            let needs = [&["python3"][..], needs, more].concat();
+            support::trial(format!("{suite}::{kind}"), &needs, move || check(suite))
         };
         trials.push(trial("verdicts_are_as_named", &[], verdicts_are_as_named));
         trials.push(trial("lit_agrees", &[LIT, "llvm-config-22"], lit_agrees));
@@ -76,7 +73,7 @@ impl Unpacked {
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("runner/tests/agreement/{suite}.txt"));
         succeed(Command::new(BACKLIT).arg0("split-file").arg(archive).arg(unpacked.0.path()));
         if unpacked.path("prepare").exists() {
-            succeed(Command::new("sh").args(["-e", "prepare"]).current_dir(unpacked.0.path()));
+            succeed(&mut support::shell(unpacked.0.path(), "sh -e prepare"));
         }
         unpacked
     }
@@ -124,9 +121,4 @@ fn succeed(command: &mut Command) -> Output {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}: {output:#?}");
     output
-}
-
-fn is_on_path(name: &str) -> bool {
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(name).is_file())
 }

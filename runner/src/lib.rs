@@ -26,7 +26,8 @@ mod unix;
 
 pub use cli::run;
 pub use discovery::discover;
-pub use outcome::{Command, Outcome, Remark, RunLine, Verdict};
+use outcome::Remark;
+pub use outcome::{Command, Outcome, RunLine, Verdict};
 pub use session::SuiteFlags;
 pub use test::{Conditions, Test};
 pub use toolbox::{LintFormat, Offer, Toolbox};

@@ -75,7 +75,7 @@ pub struct Outcome {
     /// The RUN lines that the internal shell reached.
     pub lines: Vec<RunLine>,
     /// What the user should hear of, even if the test passed.
-    pub remarks: Vec<Remark>,
+    pub(crate) remarks: Vec<Remark>,
     /// The RUN line at which an external shell stopped, as one command.
     pub(crate) external_line: Option<RunLine>,
     /// The log, or the part of it above the trace of `lines`.
@@ -97,7 +97,7 @@ pub(crate) struct Case {
 
 /// Something that a test's verdict does not tell.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Remark {
+pub(crate) enum Remark {
     /// How the test was run. Many tests may give the same one.
     Note(String),
     /// Something that the test should not have done.
@@ -109,8 +109,6 @@ pub enum Remark {
 pub struct RunLine {
     /// The line that it starts on, or 0 for a preamble command from the configuration.
     pub number: usize,
-    /// The text before substitution.
-    pub written: String,
     /// The text after substitution.
     pub expanded: String,
     /// Its pipelines. In an [`Outcome`], only those that were started.

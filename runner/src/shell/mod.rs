@@ -166,7 +166,7 @@ fn parse(line: &Line) -> Result<Vec<Pipeline>, Problem> {
 /// The record of `line`, with no commands yet.
 pub(crate) fn run_line(line: &Line) -> RunLine {
     let expanded = String::from_utf8_lossy(&text::for_shell(&line.command)).into_owned();
-    RunLine { number: line.number, written: line.written.clone(), expanded, pipelines: Vec::new() }
+    RunLine { number: line.number, expanded, pipelines: Vec::new() }
 }
 
 fn last_command(line: &mut RunLine) -> Option<&mut Command> {
