@@ -1,7 +1,7 @@
 //! Compares the analyzer with `llvm-mca-22`, byte for byte: every form on every model, and simulations
 //! of random code. Without that program the tests are ignored, unless `CI=true`.
 //!
-//! `BACKLIT_SEED` draws other operands and other code.
+//! `BACKLIT_SEED` draws other operands and other code, on some of which llvm-mca never ends.
 
 mod forms;
 mod samples;
