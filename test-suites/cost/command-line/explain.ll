@@ -18,6 +18,10 @@ define void @explained(<23 x i16> %a, <4 x float> %f, <2 x i32> %i) {
   ; CHECK-NEXT: 1       fadd.f32 at
   %sum = call float @llvm.vector.reduce.fadd(float 0.0, <4 x float> %f)
 
+  ; CHECK:      %down
+  ; CHECK:      lowering.floor.v4f32 is "native" at analyzer/cost/models/imported/lowering.toml:{{[0-9]+}}
+  %down = call <4 x float> @llvm.floor(<4 x float> %f)
+
   ; CHECK:      %shifted
   ; CHECK-NEXT: llvm.sshl.sat, which has no rule of its own
   %shifted = call <2 x i32> @llvm.sshl.sat(<2 x i32> %i, <2 x i32> %i)

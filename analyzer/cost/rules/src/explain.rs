@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::fmt::Arguments;
 
+use backlit_cost_format::{Entry, Table};
+
 use crate::{Cost, Query, Rules};
 
 /// A part of an explanation. Its cost is the sum of its parts', unless its text says otherwise.
@@ -48,6 +50,14 @@ impl Rules<'_> {
 
     pub(crate) fn unsupported(&self) -> Cost {
         self.step(format_args!("x86 has no scalable vectors"), || Cost::INVALID)
+    }
+
+    /// Names an entry that steers the rules without giving a cost.
+    pub(crate) fn cite(&self, table: &Table, entry: &Entry) {
+        if self.open_steps.is_some() {
+            let value = entry.key.spell(entry.figures[self.kind as usize]);
+            self.remark(format_args!("{} is {value} at {}", entry.key, table.place(entry)));
+        }
     }
 
     pub(crate) fn remark(&self, text: Arguments<'_>) {

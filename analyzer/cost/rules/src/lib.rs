@@ -84,14 +84,31 @@ impl<'a> Rules<'a> {
         self.machine.find(self.tables, key?, self.kind)?.1.figures[self.kind as usize].number()
     }
 
+    /// The same for a key that is no cost. The explanation cites its entry.
+    fn fact(&self, key: Option<Key>) -> Option<u16> {
+        let (table, entry) = self.machine.find(self.tables, key?, self.kind)?;
+        self.cite(table, entry);
+        entry.figures[self.kind as usize].number()
+    }
+
     /// The cost that an entry gives for `key`.
     fn entry(&self, key: Option<Key>) -> Option<Cost> {
+        self.entry_per_part(key, Cost::ONE)
+    }
+
+    fn entry_per_part(&self, key: Option<Key>, parts: Cost) -> Option<Cost> {
         let (table, entry) = self.machine.find(self.tables, key?, self.kind)?;
-        let cost = Cost::from(u32::from(entry.figures[self.kind as usize].number()?));
+        let Some(number) = entry.figures[self.kind as usize].number() else {
+            self.cite(table, entry);
+            return None;
+        };
+        let cost = Cost::from(u32::from(number));
         if self.open_steps.is_none() {
-            return Some(cost);
+            return Some(parts * cost);
         }
-        Some(self.step(format_args!("{} at {}", entry.key, table.place(entry)), || cost))
+        Some(self.repeat(parts, "parts", || {
+            self.step(format_args!("{} at {}", entry.key, table.place(entry)), || cost)
+        }))
     }
 
     /// The entry for exactly this type.
@@ -106,16 +123,8 @@ impl<'a> Rules<'a> {
         own.or_else(|| keys(legal.ty).find_map(|key| self.entry_per_part(key, legal.parts)))
     }
 
-    fn entry_per_part(&self, key: Option<Key>, parts: Cost) -> Option<Cost> {
-        if self.open_steps.is_none() {
-            return Some(parts * Cost::from(u32::from(self.peek(key)?)));
-        }
-        self.peek(key)?;
-        Some(self.repeat(parts, "parts", || self.entry(key).unwrap_or_default()))
-    }
-
     fn lowering(&self, op: Op, legal: Legal) -> Lowering {
-        self.peek(Key::lowering(op, legal.ty))
+        self.fact(Key::lowering(op, legal.ty))
             .map_or(Lowering::Expand, |figure| Lowering::ALL[usize::from(figure)])
     }
 }

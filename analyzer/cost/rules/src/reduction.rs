@@ -59,12 +59,8 @@ impl Rules<'_> {
 
     fn take_apart_in_order(&self, ty: Type) -> Cost {
         let has_lanes = self.machine.legalize(ty).ty.bits() > LANE_BITS;
-        if has_lanes && self.peek(Some(Key::ORDERED_EXTRACTION)) == Some(1) {
-            let each = || self.move_singly(Op::Extract, ty, 0..ty.count());
-            return self.step(
-                format_args!("taking {ty} apart per element, as {} says", Key::ORDERED_EXTRACTION),
-                each,
-            );
+        if has_lanes && self.fact(Some(Key::ORDERED_EXTRACTION)) == Some(1) {
+            return self.move_singly(Op::Extract, ty, 0..ty.count());
         }
         self.take_apart(ty)
     }
