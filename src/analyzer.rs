@@ -18,7 +18,7 @@ pub(crate) fn run(context: &mut Context<'_>) -> u8 {
         let _ = context.stderr.write_all(help().as_bytes());
         return 1;
     };
-    if let Err(status) = offer_completions(context, describe) {
+    if let Err(status) = complete(context) {
         return status;
     }
     let first = first.to_string_lossy();
@@ -46,6 +46,16 @@ fn run_model(context: &mut Context<'_>) -> u8 {
     };
     let catalogs: [&dyn Catalog; 2] = [&backlit_mca::Catalog, &backlit_cost::Catalog];
     backlit_gate::run(context, &backlit_gate::Parts { catalogs: &catalogs, runner })
+}
+
+/// `clap_complete` spells a program's dash in two ways in its script for bash, which then completes no flag.
+fn complete(context: &mut Context<'_>) -> Result<(), u8> {
+    let mut script = Vec::new();
+    let mut held = Context { stdout: &mut script, ..context.for_command(context.name, context.args) };
+    let Err(status) = offer_completions(&mut held, describe) else { return Ok(()) };
+    let script = String::from_utf8_lossy(&script).replace("backlit__subcmd__analyzer", "backlit__analyzer");
+    let written = context.stdout.write_all(script.as_bytes());
+    Err(status.max(context.conclude(written.map_err(Error::from))))
 }
 
 fn describe() -> clap::Command {
