@@ -79,7 +79,7 @@ pub(crate) fn read_script(test: &Test) -> Result<Script, Problem> {
         std::fs::read(path).map_err(|cause| Problem::new(0, format!("cannot read the test: {cause}")))?;
     if source.starts_with(b"\xff\xfe") || source.starts_with(b"\xfe\xff") {
         return Err(Problem::new(0, "the test is saved as UTF-16; save it as UTF-8"));
-    } else if !source.contains(&b'\n') && source.trim_ascii().contains(&b'\r') {
+    } else if !source.trim_ascii().contains(&b'\n') && source.trim_ascii().contains(&b'\r') {
         // It would be one long line, whose first RUN would swallow the others.
         return Err(Problem::new(0, "the test's lines end in CR alone; save it with LF or CRLF"));
     }

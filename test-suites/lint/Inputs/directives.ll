@@ -1,4 +1,4 @@
-; RUN: tool %s | FileCheck %s --check-prefixes=CHECK,WIDE-X86
+; RUN: tool --mode=wide-x86 %s | FileCheck %s --check-prefixes=CHECK,WIDE-X86
 ; CHECK-LABEL: @sum(
 ; CHECK-NEXT add i32 %a, %b
 ; CHECK : mul i32
@@ -12,3 +12,4 @@
 ; WIDE_X86: and i32
 ; WIDE-X86: ret i32
 ; CHECK call void @last()
+; wide-x86-NEXT: }

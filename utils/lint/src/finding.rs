@@ -15,7 +15,7 @@ pub(crate) enum Rule {
     UncheckedFunction,
     UndefinedVariable,
     SelfMatch,
-    UnknownRule,
+    BadSilencing,
 }
 
 impl Rule {
@@ -32,7 +32,7 @@ impl Rule {
         (Self::UncheckedFunction, "unchecked-function"),
         (Self::UndefinedVariable, "undefined-variable"),
         (Self::SelfMatch, "self-match"),
-        (Self::UnknownRule, "unknown-rule"),
+        (Self::BadSilencing, "unknown-rule"),
     ];
 
     pub(crate) fn name(self) -> &'static str {

@@ -20,7 +20,7 @@ pub(crate) fn apply(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Findin
         let mut words = line.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty());
         let mut complain = |message: String| {
             let advice = format!("write `{MARKER} allow RULE, ...`, or `allow-file` for the whole file");
-            findings.push(Finding::advise(Rule::UnknownRule, start..body, message, advice));
+            findings.push(Finding::advise(Rule::BadSilencing, start..body, message, advice));
         };
         let scope = match words.next() {
             Some("allow") => text[..start].rfind_byte(b'\n').map_or(0, |at| at + 1)..line_end(next_line),

@@ -17,7 +17,10 @@ pub(super) fn misspelt(heading: &Heading<'_>, subject: &Subject) -> Option<Findi
         return bad_punctuation(heading, suffix);
     }
     let body = heading.body()?;
-    if subject.script_words.contains(base) || is_parked(heading.word) {
+    // `-mattr=+avx` puts `avx` among the script's words, yet `avx-NEXT:` beside `AVX` is a slip.
+    let has_twin =
+        !suffix.is_empty() && subject.prefixes.iter().any(|prefix| prefix.eq_ignore_ascii_case(base));
+    if (subject.script_words.contains(base) && !has_twin) || is_parked(heading.word) {
         return None;
     }
     // Under `not FileCheck`, a bad directive may be the very thing that is tested.
