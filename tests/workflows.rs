@@ -8,8 +8,11 @@ use std::process::ExitCode;
 use libtest_mimic::Arguments;
 use tempfile::TempDir;
 
+/// A name, the outside programs that it needs, and the test.
+type Workflow = (&'static str, &'static [&'static str], fn());
+
 fn main() -> ExitCode {
-    let tests: [(&str, &[&str], fn()); 6] = [
+    let tests: [Workflow; 6] = [
         ("one_latency_fails_the_tests_that_show_it", &["diff"], one_latency_fails_the_tests_that_show_it),
         ("the_runner_refreshes_only_failing_tests", &[], the_runner_refreshes_only_failing_tests),
         ("a_kill_or_a_full_disk_leaves_the_old_test", &[], a_kill_or_a_full_disk_leaves_the_old_test),
