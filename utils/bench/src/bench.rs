@@ -60,6 +60,10 @@ impl Bench {
     }
 }
 
+fn is_input(path: &Path) -> bool {
+    path.iter().any(|folder| folder == "Inputs")
+}
+
 pub(crate) struct Scratch(TempDir);
 
 impl Scratch {
@@ -74,7 +78,7 @@ impl Scratch {
             let path = entry?.into_path();
             if path.is_file() {
                 let text = fs::read(&path)?;
-                if path.ends_with("lit.toml") || wanted(&String::from_utf8_lossy(&text)) {
+                if path.ends_with("lit.toml") || is_input(&path) || wanted(&String::from_utf8_lossy(&text)) {
                     scratch.write(path.strip_prefix(&root)?, text)?;
                 }
             }
@@ -95,6 +99,7 @@ impl Scratch {
 
     pub(crate) fn tests(&self) -> Vec<PathBuf> {
         let paths = WalkDir::new(self.path()).into_iter().flatten().map(|entry| entry.into_path());
+        let paths = paths.filter(|path| !is_input(path));
         paths
             .filter(|path| {
                 path.extension()

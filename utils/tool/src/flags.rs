@@ -46,6 +46,7 @@ pub fn parse_llvm_flags<T: Parser + 'static>(context: &mut Context<'_>) -> Resul
         command
             .version(VERSION)
             .bin_name(program)
+            .display_name(program)
             .no_binary_name(true)
             .args_override_self(true)
             .mut_args(loosen)
