@@ -32,7 +32,11 @@ impl Opened {
         let files = match name.split_once(':') {
             Some((_, path)) if !folder.exists() => files_at_revision(&name, path, context)?,
             _ if folder.join("mca").join(OWN_OVERLAY).is_dir() => files_in(&folder)?,
-            _ => return Ok(Self { model: Model::open(word, context.cwd)?, name, copy: None }),
+            _ => {
+                // An entry's id may hold its file's path, so open the folder by the name that tests are given.
+                let model = Model::open(Model::open(word, context.cwd)?.name(), context.cwd)?;
+                return Ok(Self { model, name, copy: None });
+            }
         };
         let copy = write_overlay(files).map_err(|cause| Error::io("copy", name.as_ref(), &cause))?;
         let model = Model::open(copy.path().as_os_str(), context.cwd);
@@ -41,10 +45,10 @@ impl Opened {
         Ok(opened)
     }
 
-    /// `text`, with the model's name in place of the path of its copy.
+    /// `text`, with the model's name as the user wrote it in place of its folder's path.
     pub(crate) fn rename(&self, text: &str) -> String {
-        let copy = self.copy.as_ref().map(|copy| copy.path().to_string_lossy());
-        copy.map_or_else(|| text.to_owned(), |copy| text.replace(&*copy, &self.name))
+        let folder = self.copy.as_ref().map(TempDir::path).or(self.model.overlay.as_deref());
+        folder.map_or_else(|| text.to_owned(), |folder| text.replace(&*folder.to_string_lossy(), &self.name))
     }
 
     pub(crate) fn explain(&self, error: Error) -> Error {
