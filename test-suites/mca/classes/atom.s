@@ -181,7 +181,7 @@
 # X64-NEXT:  4 34 34.00 * divss (%rdi), %xmm1
 # X64-NEXT:  12 50 50.00 U divw %cx
 # X64-NEXT:  12 50 50.00 * U divw (%rdi)
-# X64-NEXT:  1 1 1.00 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 U enqcmd (%edi), %ecx
 # X64-NEXT:  1 32 16.00 U enter $2, $2
 # X64-NEXT:  1 1 1.00 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  1 1 1.00 extractps $2, %xmm2, %ecx
@@ -399,7 +399,7 @@
 # X64-NEXT:  1 1 1.00 * movd (%rdi), %mm1
 # X64-NEXT:  1 1 1.00 * movd (%rdi), %xmm1
 # X64-NEXT:  1 1 1.00 * movddup (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  1 1 1.00 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  1 1 1.00 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  1 1 0.50 movdq2q %xmm2, %mm1
@@ -1425,7 +1425,7 @@
 # X64-NEXT: 34.00 34.00 divss (%rdi), %xmm1
 # X64-NEXT: 50.00 50.00 divw %cx
 # X64-NEXT: 50.00 50.00 divw (%rdi)
-# X64-NEXT: 1.00 - enqcmd (%rdi), %ecx
+# X64-NEXT: 1.00 - enqcmd (%edi), %ecx
 # X64-NEXT: 16.00 16.00 enter $2, $2
 # X64-NEXT: 1.00 - extractps $2, %xmm1, (%rdi)
 # X64-NEXT: 1.00 - extractps $2, %xmm2, %ecx
@@ -1643,7 +1643,7 @@
 # X64-NEXT: 1.00 - movd (%rdi), %mm1
 # X64-NEXT: 1.00 - movd (%rdi), %xmm1
 # X64-NEXT: 1.00 - movddup (%rdi), %xmm1
-# X64-NEXT: 1.00 - movdir64b (%rdi), %ecx
+# X64-NEXT: 1.00 - movdir64b (%edi), %ecx
 # X64-NEXT: 1.00 - movdiri %ecx, (%rdi)
 # X64-NEXT: 1.00 - movdiri %rcx, (%rdi)
 # X64-NEXT: 0.50 0.50 movdq2q %xmm2, %mm1

@@ -208,7 +208,7 @@
 # X64-NEXT:  17 20 5.00 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  16 25 7.00 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  18 30 7.00 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 U enqcmd (%edi), %ecx
 # X64-NEXT:  1 100 0.50 U enter $2, $2
 # X64-NEXT:  2 13 2.00 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  2 12 1.50 extractps $2, %xmm2, %ecx
@@ -429,7 +429,7 @@
 # X64-NEXT:  1 5 1.50 * movd (%rdi), %mm1
 # X64-NEXT:  1 5 1.50 * movd (%rdi), %xmm1
 # X64-NEXT:  1 7 1.50 * movddup (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  1 1 1.00 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  1 1 1.00 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  1 1 1.00 movdq2q %xmm2, %mm1
@@ -2048,7 +2048,7 @@
 # X64-NEXT: 1.50 1.50 - - - - - - 5.00 5.00 - - - - - 1.00 - - - 1.50 1.50 - - dppd $2, (%rdi), %xmm1
 # X64-NEXT:  - - - - - - - - 7.00 7.00 - - - - - 1.00 - - - - - - - dpps $2, %xmm2, %xmm1
 # X64-NEXT: 1.50 1.50 - - - - - - 7.00 7.00 - - - - - 1.00 - - - 1.50 1.50 - - dpps $2, (%rdi), %xmm1
-# X64-NEXT: 0.50 0.50 - - - - - - - - - - - - - - - - - - - - 1.00 enqcmd (%rdi), %ecx
+# X64-NEXT: 0.50 0.50 - - - - - - - - - - - - - - - - - - - - 1.00 enqcmd (%edi), %ecx
 # X64-NEXT:  - - - - - 0.50 0.50 - - - - - - - - - - - - - - - - enter $2, $2
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - - 1.00 - 2.00 - - - - - - 1.00 extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  - - - - - 1.00 - - 1.50 1.50 - - - - 1.00 - - - - - - - - extractps $2, %xmm2, %ecx
@@ -2269,7 +2269,7 @@
 # X64-NEXT: 1.50 1.50 - - - - - - - - 1.50 1.50 - - 0.50 0.50 - - - 1.50 1.50 - - movd (%rdi), %mm1
 # X64-NEXT: 1.50 1.50 - - - - - - - - 1.50 1.50 - - 0.50 0.50 - - - 1.50 1.50 - - movd (%rdi), %xmm1
 # X64-NEXT: 1.50 1.50 - - - - - - 1.00 1.00 - - - - 0.50 0.50 - - - 1.50 1.50 - - movddup (%rdi), %xmm1
-# X64-NEXT: 0.50 0.50 - - - - - - - - - - - - - - - - - - - - 1.00 movdir64b (%rdi), %ecx
+# X64-NEXT: 0.50 0.50 - - - - - - - - - - - - - - - - - - - - 1.00 movdir64b (%edi), %ecx
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - - - - - - - - - - - 1.00 movdiri %ecx, (%rdi)
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - - - - - - - - - - - 1.00 movdiri %rcx, (%rdi)
 # X64-NEXT:  - - - - - - - - - - 1.00 1.00 - - 0.50 0.50 - - - - - - - movdq2q %xmm2, %mm1

@@ -206,7 +206,7 @@
 # X64-NEXT:  3 14 3.00 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  5 11 3.00 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  5 16 3.00 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 U enqcmd (%edi), %ecx
 # X64-NEXT:  1 100 0.50 U enter $2, $2
 # X64-NEXT:  1 3 1.00 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  1 3 1.00 extractps $2, %xmm2, %ecx
@@ -427,7 +427,7 @@
 # X64-NEXT:  1 5 1.00 * movd (%rdi), %mm1
 # X64-NEXT:  1 5 1.00 * movd (%rdi), %xmm1
 # X64-NEXT:  1 6 1.00 * movddup (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  1 1 1.00 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  1 1 1.00 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  1 1 0.50 movdq2q %xmm2, %mm1
@@ -1823,7 +1823,7 @@
 # X64-NEXT:  - - - 3.00 3.00 - 1.00 1.00 - - - - - - dppd $2, (%rdi), %xmm1
 # X64-NEXT:  - - - 3.00 3.00 - 1.00 - - - - - - - dpps $2, %xmm2, %xmm1
 # X64-NEXT:  - - - 3.00 3.00 - 1.00 1.00 - - - - - - dpps $2, (%rdi), %xmm1
-# X64-NEXT:  - - - - - - - - - 1.00 - - - - enqcmd (%rdi), %ecx
+# X64-NEXT:  - - - - - - - - - 1.00 - - - - enqcmd (%edi), %ecx
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - - - enter $2, $2
 # X64-NEXT:  - - - - - - 1.00 - - 1.00 1.00 - - - extractps $2, %xmm1, (%rdi)
 # X64-NEXT: 1.00 - - 1.00 - 1.00 - - - - - - - - extractps $2, %xmm2, %ecx
@@ -2044,7 +2044,7 @@
 # X64-NEXT:  - - - - - 0.50 0.50 1.00 - - - 0.50 0.50 - movd (%rdi), %mm1
 # X64-NEXT:  - - - - - 0.50 0.50 1.00 - - - 0.50 0.50 - movd (%rdi), %xmm1
 # X64-NEXT:  - - - 0.50 0.50 0.50 0.50 1.00 - - - - - - movddup (%rdi), %xmm1
-# X64-NEXT:  - - - - - - - - - 1.00 - - - - movdir64b (%rdi), %ecx
+# X64-NEXT:  - - - - - - - - - 1.00 - - - - movdir64b (%edi), %ecx
 # X64-NEXT:  - - - - - - - - - 1.00 - - - - movdiri %ecx, (%rdi)
 # X64-NEXT:  - - - - - - - - - 1.00 - - - - movdiri %rcx, (%rdi)
 # X64-NEXT:  - - - - - 0.50 0.50 - - - - 0.50 0.50 - movdq2q %xmm2, %mm1

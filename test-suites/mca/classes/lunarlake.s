@@ -202,7 +202,7 @@
 # X64-NEXT:  4 13 1.00 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  5 11 1.50 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  6 18 1.50 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  2 12 0.50 U enqcmd (%rdi), %ecx
+# X64-NEXT:  2 12 0.50 U enqcmd (%edi), %ecx
 # X64-NEXT:  57 126 7.67 U enter $2, $2
 # X64-NEXT:  3 12 0.50 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  2 4 0.50 extractps $2, %xmm2, %ecx
@@ -422,7 +422,7 @@
 # X64-NEXT:  1 8 0.33 * movd (%rdi), %mm1
 # X64-NEXT:  1 6 0.33 * movd (%rdi), %xmm1
 # X64-NEXT:  1 6 2.00 * movddup (%rdi), %xmm1
-# X64-NEXT:  4 1 0.50 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  4 1 0.50 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  2 100 0.50 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  2 100 0.50 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  2 3 0.50 movdq2q %xmm2, %mm1
@@ -2193,7 +2193,7 @@
 # X64-NEXT:  - - - - - - - - 0.33 0.33 0.33 - - - - 1.00 1.00 0.50 0.50 dppd $2, (%rdi), %xmm1
 # X64-NEXT:  - - - - - - - - - - - - - - - 1.50 1.50 1.50 1.50 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  - - - - - - - - 0.33 0.33 0.33 - - - - 1.50 1.50 1.50 1.50 dpps $2, (%rdi), %xmm1
-# X64-NEXT:  - - - - - - 0.50 0.50 - - - 0.33 0.33 0.33 - - - - - enqcmd (%rdi), %ecx
+# X64-NEXT:  - - - - - - 0.50 0.50 - - - 0.33 0.33 0.33 - - - - - enqcmd (%edi), %ecx
 # X64-NEXT: 9.00 5.00 7.00 3.00 7.00 3.00 2.00 2.00 4.67 4.67 4.67 1.67 1.67 1.67 - - - - - enter $2, $2
 # X64-NEXT:  - 0.33 - 0.33 - 0.33 0.50 0.50 - - - 0.33 0.33 0.33 - - - - - extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  - 0.33 - 0.33 - 0.33 - - - - - - - - - - - 0.50 0.50 extractps $2, %xmm2, %ecx
@@ -2413,7 +2413,7 @@
 # X64-NEXT:  - - - - - - - - 0.33 0.33 0.33 - - - - - - - - movd (%rdi), %mm1
 # X64-NEXT:  - - - - - - - - 0.33 0.33 0.33 - - - - - - - - movd (%rdi), %xmm1
 # X64-NEXT:  - - - - - - - - 2.00 2.00 2.00 - - - - - - - - movddup (%rdi), %xmm1
-# X64-NEXT: 0.33 - 0.33 - 0.33 - 0.50 0.50 0.33 0.33 0.33 0.33 0.33 0.33 - - - - - movdir64b (%rdi), %ecx
+# X64-NEXT: 0.33 - 0.33 - 0.33 - 0.50 0.50 0.33 0.33 0.33 0.33 0.33 0.33 - - - - - movdir64b (%edi), %ecx
 # X64-NEXT:  - - - - - - 0.50 0.50 - - - 0.33 0.33 0.33 - - - - - movdiri %ecx, (%rdi)
 # X64-NEXT:  - - - - - - 0.50 0.50 - - - 0.33 0.33 0.33 - - - - - movdiri %rcx, (%rdi)
 # X64-NEXT:  - - - - - - - - - - - - - - - 0.75 0.75 0.25 0.25 movdq2q %xmm2, %mm1

@@ -208,7 +208,7 @@
 # X64-NEXT:  4 15 1.00 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  4 12 2.00 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  6 18 2.00 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 U enqcmd (%edi), %ecx
 # X64-NEXT:  1 100 0.33 U enter $2, $2
 # X64-NEXT:  3 5 1.00 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  2 3 1.00 extractps $2, %xmm2, %ecx
@@ -429,7 +429,7 @@
 # X64-NEXT:  1 5 0.50 * movd (%rdi), %mm1
 # X64-NEXT:  1 6 0.50 * movd (%rdi), %xmm1
 # X64-NEXT:  1 6 0.50 * movddup (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  1 1 1.00 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  1 1 1.00 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  2 2 1.00 movdq2q %xmm2, %mm1
@@ -2492,7 +2492,7 @@
 # X64-NEXT:  - - 1.00 1.00 - 1.00 0.50 0.50 dppd $2, (%rdi), %xmm1
 # X64-NEXT:  - - 1.00 2.00 - 1.00 - - dpps $2, %xmm2, %xmm1
 # X64-NEXT:  - - 1.00 2.00 - 2.00 0.50 0.50 dpps $2, (%rdi), %xmm1
-# X64-NEXT:  - - - - 1.00 - 0.50 0.50 enqcmd (%rdi), %ecx
+# X64-NEXT:  - - - - 1.00 - 0.50 0.50 enqcmd (%edi), %ecx
 # X64-NEXT:  - - 0.33 0.33 - 0.33 - - enter $2, $2
 # X64-NEXT:  - - - - 1.00 1.00 0.50 0.50 extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  - - 1.00 - - 1.00 - - extractps $2, %xmm2, %ecx
@@ -2713,7 +2713,7 @@
 # X64-NEXT:  - - - - - - 0.50 0.50 movd (%rdi), %mm1
 # X64-NEXT:  - - - - - - 0.50 0.50 movd (%rdi), %xmm1
 # X64-NEXT:  - - - - - - 0.50 0.50 movddup (%rdi), %xmm1
-# X64-NEXT:  - - - - 1.00 - 0.50 0.50 movdir64b (%rdi), %ecx
+# X64-NEXT:  - - - - 1.00 - 0.50 0.50 movdir64b (%edi), %ecx
 # X64-NEXT:  - - - - 1.00 - 0.50 0.50 movdiri %ecx, (%rdi)
 # X64-NEXT:  - - - - 1.00 - 0.50 0.50 movdiri %rcx, (%rdi)
 # X64-NEXT:  - - 0.33 0.33 - 1.33 - - movdq2q %xmm2, %mm1

@@ -208,7 +208,7 @@
 # X64-NEXT:  4 16 1.00 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  6 14 1.67 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  7 21 1.67 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 U enqcmd (%edi), %ecx
 # X64-NEXT:  57 126 11.50 U enter $2, $2
 # X64-NEXT:  3 12 1.00 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  2 4 1.00 extractps $2, %xmm2, %ecx
@@ -429,7 +429,7 @@
 # X64-NEXT:  1 8 0.33 * movd (%rdi), %mm1
 # X64-NEXT:  1 7 0.33 * movd (%rdi), %xmm1
 # X64-NEXT:  1 7 0.33 * movddup (%rdi), %xmm1
-# X64-NEXT:  4 1 0.50 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  4 1 0.50 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  2 511 0.50 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  2 514 0.50 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  2 3 0.67 movdq2q %xmm2, %mm1
@@ -2501,7 +2501,7 @@
 # X64-NEXT: 1.00 1.50 0.33 0.33 - 0.50 - - - - 0.33 - - dppd $2, (%rdi), %xmm1
 # X64-NEXT: 1.50 2.00 - - - 2.00 0.50 - - - - - - dpps $2, %xmm2, %xmm1
 # X64-NEXT: 1.50 2.00 0.33 0.33 - 2.00 0.50 - - - 0.33 - - dpps $2, (%rdi), %xmm1
-# X64-NEXT:  - - - - 1.50 - - - - 0.50 - - - enqcmd (%rdi), %ecx
+# X64-NEXT:  - - - - 1.50 - - - - 0.50 - - - enqcmd (%edi), %ecx
 # X64-NEXT: 12.50 2.00 4.67 4.67 2.00 9.00 10.50 2.50 2.50 2.00 4.67 - - enter $2, $2
 # X64-NEXT:  - - - - 0.50 1.00 - 0.50 0.50 0.50 - - - extractps $2, %xmm1, (%rdi)
 # X64-NEXT: 1.00 - - - - 1.00 - - - - - - - extractps $2, %xmm2, %ecx
@@ -2722,7 +2722,7 @@
 # X64-NEXT:  - - 0.33 0.33 - - - - - - 0.33 - - movd (%rdi), %mm1
 # X64-NEXT:  - - 0.33 0.33 - - - - - - 0.33 - - movd (%rdi), %xmm1
 # X64-NEXT:  - - 0.33 0.33 - - - - - - 0.33 - - movddup (%rdi), %xmm1
-# X64-NEXT: 0.50 - 0.33 0.33 0.50 - 0.50 0.50 0.50 0.50 0.33 - - movdir64b (%rdi), %ecx
+# X64-NEXT: 0.50 - 0.33 0.33 0.50 - 0.50 0.50 0.50 0.50 0.33 - - movdir64b (%edi), %ecx
 # X64-NEXT:  - - - - 0.50 - - 0.50 0.50 0.50 - - - movdiri %ecx, (%rdi)
 # X64-NEXT:  - - - - 0.50 - - 0.50 0.50 0.50 - - - movdiri %rcx, (%rdi)
 # X64-NEXT: 0.83 0.33 - - - 0.83 - - - - - - - movdq2q %xmm2, %mm1

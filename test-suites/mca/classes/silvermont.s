@@ -200,7 +200,7 @@
 # X64-NEXT:  6 15 8.00 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  9 15 12.00 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  10 18 12.00 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 U enqcmd (%edi), %ecx
 # X64-NEXT:  1 100 1.00 U enter $2, $2
 # X64-NEXT:  5 4 2.00 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  2 1 1.00 extractps $2, %xmm2, %ecx
@@ -421,7 +421,7 @@
 # X64-NEXT:  1 3 1.00 * movd (%rdi), %mm1
 # X64-NEXT:  1 3 1.00 * movd (%rdi), %xmm1
 # X64-NEXT:  1 4 1.00 * movddup (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  1 1 1.00 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  1 1 1.00 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  1 1 0.50 movdq2q %xmm2, %mm1
@@ -1540,7 +1540,7 @@
 # X64-NEXT:  - - - - 8.00 - - 1.00 dppd $2, (%rdi), %xmm1
 # X64-NEXT:  - - - - 12.00 - - - dpps $2, %xmm2, %xmm1
 # X64-NEXT:  - - - - 12.00 - - 1.00 dpps $2, (%rdi), %xmm1
-# X64-NEXT:  - - - - - 0.50 0.50 1.00 enqcmd (%rdi), %ecx
+# X64-NEXT:  - - - - - 0.50 0.50 1.00 enqcmd (%edi), %ecx
 # X64-NEXT:  - - - 1.00 - - - - enter $2, $2
 # X64-NEXT:  - - - 1.00 - - - 2.00 extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  - - - 1.00 - - - - extractps $2, %xmm2, %ecx
@@ -1761,7 +1761,7 @@
 # X64-NEXT:  - - - - - - - 1.00 movd (%rdi), %mm1
 # X64-NEXT:  - - - - - - - 1.00 movd (%rdi), %xmm1
 # X64-NEXT:  - - - 1.00 - - - 1.00 movddup (%rdi), %xmm1
-# X64-NEXT:  - - - - - 0.50 0.50 1.00 movdir64b (%rdi), %ecx
+# X64-NEXT:  - - - - - 0.50 0.50 1.00 movdir64b (%edi), %ecx
 # X64-NEXT:  - - - - - 0.50 0.50 1.00 movdiri %ecx, (%rdi)
 # X64-NEXT:  - - - - - 0.50 0.50 1.00 movdiri %rcx, (%rdi)
 # X64-NEXT:  - - - 0.50 0.50 - - - movdq2q %xmm2, %mm1

@@ -208,7 +208,7 @@
 # X64-NEXT:  4 15 1.00 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  4 13 1.50 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  6 19 1.50 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 U enqcmd (%edi), %ecx
 # X64-NEXT:  1 100 0.25 U enter $2, $2
 # X64-NEXT:  3 2 1.00 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  2 3 1.00 extractps $2, %xmm2, %ecx
@@ -429,7 +429,7 @@
 # X64-NEXT:  1 5 0.50 * movd (%rdi), %mm1
 # X64-NEXT:  1 5 0.50 * movd (%rdi), %xmm1
 # X64-NEXT:  1 6 0.50 * movddup (%rdi), %xmm1
-# X64-NEXT:  1 1 1.00 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  1 1 1.00 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  1 1 1.00 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  1 1 1.00 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  2 2 1.00 movdq2q %xmm2, %mm1
@@ -2194,7 +2194,7 @@
 # X64-NEXT:  - - 1.00 1.00 0.50 0.50 - 1.00 - - dppd $2, (%rdi), %xmm1
 # X64-NEXT:  - - 1.50 1.50 - - - 1.00 - - dpps $2, %xmm2, %xmm1
 # X64-NEXT:  - - 2.00 1.50 0.50 0.50 - 1.00 0.50 - dpps $2, (%rdi), %xmm1
-# X64-NEXT:  - - - - 0.33 0.33 1.00 - - 0.33 enqcmd (%rdi), %ecx
+# X64-NEXT:  - - - - 0.33 0.33 1.00 - - 0.33 enqcmd (%edi), %ecx
 # X64-NEXT:  - - 0.25 0.25 - - - 0.25 0.25 - enter $2, $2
 # X64-NEXT:  - - - - 0.33 0.33 1.00 1.00 - 0.33 extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  - - 1.00 - - - - 1.00 - - extractps $2, %xmm2, %ecx
@@ -2415,7 +2415,7 @@
 # X64-NEXT:  - - - - 0.50 0.50 - - - - movd (%rdi), %mm1
 # X64-NEXT:  - - - - 0.50 0.50 - - - - movd (%rdi), %xmm1
 # X64-NEXT:  - - - - 0.50 0.50 - - - - movddup (%rdi), %xmm1
-# X64-NEXT:  - - - - 0.33 0.33 1.00 - - 0.33 movdir64b (%rdi), %ecx
+# X64-NEXT:  - - - - 0.33 0.33 1.00 - - 0.33 movdir64b (%edi), %ecx
 # X64-NEXT:  - - - - 0.33 0.33 1.00 - - 0.33 movdiri %ecx, (%rdi)
 # X64-NEXT:  - - - - 0.33 0.33 1.00 - - 0.33 movdiri %rcx, (%rdi)
 # X64-NEXT:  - - 1.00 - - - - 1.00 - - movdq2q %xmm2, %mm1

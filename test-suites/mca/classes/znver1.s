@@ -208,7 +208,7 @@
 # X64-NEXT:  1 100 0.25 * dppd $2, (%rdi), %xmm1
 # X64-NEXT:  1 100 0.25 dpps $2, %xmm2, %xmm1
 # X64-NEXT:  1 100 0.25 * dpps $2, (%rdi), %xmm1
-# X64-NEXT:  1 1 0.50 U enqcmd (%rdi), %ecx
+# X64-NEXT:  1 1 0.50 U enqcmd (%edi), %ecx
 # X64-NEXT:  1 100 0.25 U enter $2, $2
 # X64-NEXT:  2 5 2.50 * extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  2 2 2.00 extractps $2, %xmm2, %ecx
@@ -429,7 +429,7 @@
 # X64-NEXT:  1 8 0.50 * movd (%rdi), %mm1
 # X64-NEXT:  1 8 0.50 * movd (%rdi), %xmm1
 # X64-NEXT:  1 8 0.50 * movddup (%rdi), %xmm1
-# X64-NEXT:  1 1 0.50 * * U movdir64b (%rdi), %ecx
+# X64-NEXT:  1 1 0.50 * * U movdir64b (%edi), %ecx
 # X64-NEXT:  1 1 0.50 * * U movdiri %ecx, (%rdi)
 # X64-NEXT:  1 1 0.50 * * U movdiri %rcx, (%rdi)
 # X64-NEXT:  1 1 0.25 movdq2q %xmm2, %mm1
@@ -2198,7 +2198,7 @@
 # X64-NEXT:  - - - - - - - - - - - - dppd $2, (%rdi), %xmm1
 # X64-NEXT:  - - - - - - - - - - - - dpps $2, %xmm2, %xmm1
 # X64-NEXT:  - - - - - - - - - - - - dpps $2, (%rdi), %xmm1
-# X64-NEXT: 0.50 0.50 - - - - - - - - - - enqcmd (%rdi), %ecx
+# X64-NEXT: 0.50 0.50 - - - - - - - - - - enqcmd (%edi), %ecx
 # X64-NEXT:  - - - - - - - - - - - - enter $2, $2
 # X64-NEXT: 2.50 2.50 - - - - - - 0.50 2.50 - - extractps $2, %xmm1, (%rdi)
 # X64-NEXT:  - - - - - - - - 0.50 2.50 - - extractps $2, %xmm2, %ecx
@@ -2419,7 +2419,7 @@
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - movd (%rdi), %mm1
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - movd (%rdi), %xmm1
 # X64-NEXT: 0.50 0.50 - - - - - - 0.50 0.50 - - movddup (%rdi), %xmm1
-# X64-NEXT: 0.50 0.50 - - - - - - - - - - movdir64b (%rdi), %ecx
+# X64-NEXT: 0.50 0.50 - - - - - - - - - - movdir64b (%edi), %ecx
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - movdiri %ecx, (%rdi)
 # X64-NEXT: 0.50 0.50 - - - - - - - - - - movdiri %rcx, (%rdi)
 # X64-NEXT:  - - - - - - - 0.25 0.25 0.25 0.25 - movdq2q %xmm2, %mm1

@@ -188,7 +188,7 @@ dppd $2, %xmm2, %xmm1
 dppd $2, (%rdi), %xmm1
 dpps $2, %xmm2, %xmm1
 dpps $2, (%rdi), %xmm1
-enqcmd (%rdi), %ecx
+enqcmd (%edi), %ecx
 enter $2, $2
 extractps $2, %xmm1, (%rdi)
 extractps $2, %xmm2, %ecx
@@ -409,7 +409,7 @@ movd %xmm2, %ecx
 movd (%rdi), %mm1
 movd (%rdi), %xmm1
 movddup (%rdi), %xmm1
-movdir64b (%rdi), %ecx
+movdir64b (%edi), %ecx
 movdiri %ecx, (%rdi)
 movdiri %rcx, (%rdi)
 movdq2q %xmm2, %mm1
@@ -875,8 +875,8 @@ vbroadcastsd (%rdi), %ymm1 {%k7}
 vbroadcastsd (%rdi), %zmm1 {%k7}
 vbroadcastss %xmm2, %xmm1
 vbroadcastss (%rdi), %xmm1 {%k7}
-vcmplebf16 %zmm3, %zmm2, %k1
-vcmplebf16 (%rdi){1to32}, %zmm2, %k1
+vcmpbf16 $2, %zmm3, %zmm2, %k1
+vcmpbf16 $2, (%rdi){1to32}, %zmm2, %k1
 vcmplepd %xmm3, %xmm2, %k1
 vcmplepd %ymm3, %ymm2, %k1
 vcmplepd %ymm3, %ymm2, %ymm1
