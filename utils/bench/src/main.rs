@@ -2,6 +2,7 @@
 
 mod against_llvm;
 mod bench;
+mod growth;
 mod scaling;
 mod timing;
 
@@ -14,6 +15,7 @@ use clap::builder::PossibleValuesParser;
 use crate::bench::{Bench, Result, Row};
 
 type Case = fn(&Bench) -> Result<Row>;
+type AnyCase = Box<dyn Fn(&Bench) -> Result<Row>>;
 
 const CASES: [(&str, Case); 12] = [
     ("filecheck-calls", against_llvm::filecheck_calls),
@@ -30,11 +32,18 @@ const CASES: [(&str, Case); 12] = [
     ("overlay-loop", scaling::overlay_loop),
 ];
 
+fn cases() -> impl Iterator<Item = (&'static str, AnyCase)> {
+    let shapes = growth::SHAPES
+        .iter()
+        .map(|shape| (shape.name, Box::new(|bench: &Bench| shape.measure(bench)) as AnyCase));
+    CASES.into_iter().map(|(name, case)| (name, Box::new(case) as AnyCase)).chain(shapes)
+}
+
 /// Builds backlit for release and times it. Run it on an idle machine.
 #[derive(Parser)]
 struct Flags {
     /// The benchmarks to run [default: all]
-    #[arg(value_parser = PossibleValuesParser::new(CASES.map(|(name, _)| name)))]
+    #[arg(value_parser = PossibleValuesParser::new(cases().map(|(name, _)| name)))]
     names: Vec<String>,
     /// How often to run each command. The median counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
@@ -60,7 +69,7 @@ fn main() -> ExitCode {
 fn run(flags: Flags) -> Result<()> {
     let bench = Bench::new(flags.programs, flags.llvm, flags.rounds.into())?;
     println!("| Benchmark | Work | backlit | Beside | Result |\n|---|---|--:|--:|---|");
-    for (name, case) in CASES {
+    for (name, case) in cases() {
         if flags.names.is_empty() || flags.names.iter().any(|asked| asked == name) {
             let Row { work, ours, beside, result } =
                 case(&bench).map_err(|cause| format!("{name}: {cause}"))?;

@@ -36,7 +36,7 @@ pub(crate) fn medians<const N: usize>(
 
 /// The most memory that `command` holds, in megabytes, as Linux reports it while the command runs.
 pub(crate) fn peak_memory(command: &mut Command) -> Result<u64> {
-    let mut child = command.stdout(Stdio::null()).spawn()?;
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     let mut kilobytes = None;
     while child.try_wait()?.is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()))?;

@@ -1,0 +1,75 @@
+//! How time and memory grow when an input is ten times as large.
+
+use crate::bench::{Bench, Result, Row, Scratch};
+use crate::timing::{medians, peak_memory, shown, time};
+
+/// An input that can be made at any size, and the command that reads it.
+pub(crate) struct Shape {
+    pub(crate) name: &'static str,
+    /// What the size counts.
+    unit: &'static str,
+    /// The smaller size: large enough that starting the program is little of its time.
+    size: usize,
+    /// The names and texts of the files.
+    files: fn(usize) -> Vec<(&'static str, String)>,
+    /// It runs in the files' folder.
+    command: &'static str,
+    status: i32,
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|n| line(n) + "\n").collect()
+}
+
+pub(crate) const SHAPES: &[Shape] = &[
+    // The runner.
+    Shape {
+        name: "grow-commands",
+        unit: "RUN lines in one test",
+        size: 2_000,
+        files: |size| {
+            let test = lines(size, |n| format!("RUN: echo {n} %s | count 1"));
+            vec![("lit.toml", "format = 1\n".into()), ("a.test", test)]
+        },
+        command: "backlit -q a.test",
+        status: 0,
+    },
+    // FileCheck, the updater and the linter.
+
+    // The machine-code analyzer.
+
+    // The cost model.
+];
+
+impl Shape {
+    pub(crate) fn measure(&self, bench: &Bench) -> Result<Row> {
+        let folders = [Scratch::new()?, Scratch::new()?];
+        let (program, args) = self.command.split_once(' ').unwrap_or((self.command, ""));
+        // A command may change its files, so they are written anew for each run.
+        let prepared = |index: usize| {
+            for (name, text) in (self.files)(self.size * [10, 1][index]) {
+                folders[index].write(name, text)?;
+            }
+            let mut command = bench.ours(program, &[]);
+            command.args(args.split_whitespace()).current_dir(folders[index].path());
+            Result::Ok(command)
+        };
+        let [large, small] = medians(bench.rounds, || {
+            Ok([time(&mut prepared(0)?, self.status)?, time(&mut prepared(1)?, self.status)?])
+        })?;
+        let (more, less) = (peak_memory(&mut prepared(0)?)?, peak_memory(&mut prepared(1)?)?);
+        Ok(Row {
+            work: format!("{} {}", with_commas(self.size * 10), self.unit),
+            ours: format!("{}, {more} MB", shown(large)),
+            beside: format!("a tenth: {}, {less} MB", shown(small)),
+            result: format!("{:.1} times as long", large.div_duration_f64(small)),
+        })
+    }
+}
+
+fn with_commas(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
+}
