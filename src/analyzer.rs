@@ -1,10 +1,9 @@
 //! `backlit-analyzer`: one program in front of the backends.
 
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use backlit_tool::catalog::Catalog;
-use backlit_tool::{Context, Error, Tool, VERSION, describe_tool, did_you_mean, offer_completions};
+use backlit_tool::{Context, Error, Tool, VERSION, call_as, describe_tool, did_you_mean, offer_completions};
 
 const COMMANDS: [(&str, &str, Tool); 4] = [
     ("mca", "Analyze x86 assembly, as llvm-mca does", backlit_mca::run_mca),
@@ -18,7 +17,7 @@ pub(crate) fn run(context: &mut Context<'_>) -> u8 {
         let _ = context.stderr.write_all(help().as_bytes());
         return 1;
     };
-    if let Err(status) = complete(context) {
+    if let Err(status) = offer_completions(context, describe) {
         return status;
     }
     let first = first.to_string_lossy();
@@ -41,21 +40,11 @@ fn run_model(context: &mut Context<'_>) -> u8 {
     // The runner handles signals, so it needs a process of its own: a copy of this one, under its name.
     let runner = || {
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg0("backlit");
+        call_as(&mut command, "backlit");
         Ok(command)
     };
     let catalogs: [&dyn Catalog; 2] = [&backlit_mca::Catalog, &backlit_cost::Catalog];
     backlit_gate::run(context, &backlit_gate::Parts { catalogs: &catalogs, runner })
-}
-
-/// `clap_complete` spells a program's dash in two ways in its script for bash, which then completes no flag.
-fn complete(context: &mut Context<'_>) -> Result<(), u8> {
-    let mut script = Vec::new();
-    let mut held = Context { stdout: &mut script, ..context.for_command(context.name, context.args) };
-    let Err(status) = offer_completions(&mut held, describe) else { return Ok(()) };
-    let script = String::from_utf8_lossy(&script).replace("backlit__subcmd__analyzer", "backlit__analyzer");
-    let written = context.stdout.write_all(script.as_bytes());
-    Err(status.max(context.conclude(written.map_err(Error::from))))
 }
 
 fn describe() -> clap::Command {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use backlit_runner::{Conditions, STACK_SIZE, SuiteFlags, Test, Toolbox, discover};
-use backlit_tool::Context;
+use backlit_runner::{Conditions, SuiteFlags, Test, Toolbox, discover};
+use backlit_tool::{Context, STACK_SIZE};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 /// Makes each file of a suite a test of Cargo's. It is the `main` of a test with `harness = false`.

@@ -31,6 +31,3 @@ pub use outcome::{Command, Outcome, RunLine, Verdict};
 pub use session::SuiteFlags;
 pub use test::{Conditions, Test};
 pub use toolbox::{LintFormat, Offer, Toolbox};
-
-/// The stack for a thread that runs tests. Builtins run on it, and only the part in use takes memory.
-pub const STACK_SIZE: usize = 64 << 20;

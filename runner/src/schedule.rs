@@ -4,9 +4,9 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use backlit_tool::Error;
+use backlit_tool::{Error, STACK_SIZE};
 
-use crate::{STACK_SIZE, Test};
+use crate::Test;
 
 struct Queue {
     waiting: std::vec::IntoIter<usize>,

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use backlit_tool::{Environment, Error, MODEL_VARIABLE, USAGE_VARIABLE};
+use backlit_tool::{Environment, Error, MODEL_VARIABLE, STACK_SIZE, USAGE_VARIABLE};
 
 use crate::config::{Config, Format, Suite};
 use crate::formats::{self, Shard};
 use crate::session::Session;
 use crate::unix::Family;
-use crate::{Outcome, Remark, RunLine, STACK_SIZE, Toolbox, Verdict, text};
+use crate::{Outcome, Remark, RunLine, Toolbox, Verdict, text};
 
 /// How long a test may take to notice that it has been stopped.
 const STOP_GRACE: Duration = Duration::from_secs(1);

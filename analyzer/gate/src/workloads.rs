@@ -11,8 +11,6 @@ use walkdir::WalkDir;
 
 use crate::models::Opened;
 
-/// As much as a thread of the runner has, since the backends' limits are set for that.
-const STACK_SIZE: usize = 64 << 20;
 /// A change of exactly the limit passes, whatever the rounding of the division.
 const TOLERANCE: f64 = 1e-9;
 
@@ -119,7 +117,7 @@ pub(crate) fn measure(
         let (before, after) = rayon::join(|| on(old), || on(new));
         Ok(compare(&source.name, catalog.unit(), before?, after?))
     };
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).build();
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(backlit_tool::STACK_SIZE).build();
     let pool = pool.map_err(|cause| Error::new(format!("cannot start the workers: {cause}")))?;
     let effects: Vec<Result<_, Error>> = pool.install(|| files.par_iter().map(measure_file).collect());
     Ok(effects.into_iter().collect::<Result<Vec<_>, _>>()?.concat())

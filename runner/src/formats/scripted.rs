@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use backlit_tool::read_file;
+
 use super::{Expectation, external};
 use crate::config::Format;
 use crate::script::{self, Line, Problem, Script};
@@ -76,7 +78,7 @@ pub(crate) fn read_script(test: &Test) -> Result<Script, Problem> {
         return Err(Problem::new(0, "the test is not a regular file"));
     }
     let source =
-        std::fs::read(path).map_err(|cause| Problem::new(0, format!("cannot read the test: {cause}")))?;
+        read_file(&path).map_err(|cause| Problem::new(0, format!("cannot read the test: {cause}")))?;
     if source.starts_with(b"\xff\xfe") || source.starts_with(b"\xfe\xff") {
         return Err(Problem::new(0, "the test is saved as UTF-16; save it as UTF-8"));
     } else if !source.trim_ascii().contains(&b'\n') && source.trim_ascii().contains(&b'\r') {

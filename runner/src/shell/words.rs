@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use backlit_tool::read_file;
 use glob::{MatchOptions, Pattern};
 
 use super::Stop;
@@ -16,7 +17,7 @@ pub(super) fn read_files(word: &Word, cwd: &Path) -> Result<Word, Stop> {
         && let Some((name, after)) = after.split_once('}')
     {
         let path = cwd.join(text::to_os(name));
-        let content = std::fs::read(&path).map_err(|cause| match cause.kind() {
+        let content = read_file(&path).map_err(|cause| match cause.kind() {
             std::io::ErrorKind::NotFound => Stop::Refused(format!(
                 "File specified in readfile substitution does not exist: {}",
                 path.display()

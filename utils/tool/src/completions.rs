@@ -36,7 +36,10 @@ pub fn offer_completions(context: &mut Context<'_>, command: impl FnOnce() -> Co
     };
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut with_completions_flag(command()), context.name, &mut script);
-    let written = context.stdout.write_all(&script);
+    // In its script for bash, `clap_complete` spells a program's dash in two ways, and then completes no flag.
+    let [stray, usual] = ["__subcmd__", "__"].map(|dash| context.name.replace('-', dash));
+    let written =
+        context.stdout.write_all(String::from_utf8_lossy(&script).replace(&stray, &usual).as_bytes());
     Err(context.conclude(written.map_err(Error::from)))
 }
 

@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Error, Source};
+use crate::{Error, Source, read_file, read_stream};
 
 /// A program that can run in-process. It returns its exit status.
 pub type Tool = fn(&mut Context<'_>) -> u8;
+
+/// The stack for a thread that runs tools. Only the part in use takes memory.
+pub const STACK_SIZE: usize = 64 << 20;
 
 /// Environment variables, by name.
 pub type Environment = BTreeMap<OsString, OsString>;
@@ -79,13 +82,12 @@ impl Context<'_> {
     /// Reads a whole input file, where `-` is standard input.
     pub fn read_input(&mut self, path: &Path) -> Result<Source, Error> {
         if path != Path::new("-") {
-            let text = std::fs::read(self.resolve(path));
+            let text = read_file(&self.resolve(path));
             let text = text.map_err(|cause| Error::io("read", path, &cause))?;
             return Ok(Source::new(path.display().to_string(), text));
         }
-        let mut text = Vec::new();
-        let read = self.stdin.read_to_end(&mut text);
-        read.map_err(|cause| Error::io("read", Path::new("<stdin>"), &cause))?;
+        let text = read_stream(&mut self.stdin);
+        let text = text.map_err(|cause| Error::io("read", Path::new("<stdin>"), &cause))?;
         Ok(Source::new("<stdin>", text))
     }
 

@@ -17,7 +17,7 @@ use clap::{Arg, ArgAction, Command, Parser};
 
 use crate::completions::{LIST_FLAG, list_flags, offer_completions, with_completions_flag};
 use crate::unix::os_string;
-use crate::{Context, VERSION, did_you_mean};
+use crate::{Context, VERSION, did_you_mean, read_file};
 
 /// How many response files one call may read, which stops a file that names itself.
 const MOST_RESPONSE_FILES: usize = 256;
@@ -87,7 +87,7 @@ fn expand(args: &[OsString], cwd: &Path) -> Result<Vec<OsString>, String> {
     let (mut words, mut files_read) = (Vec::with_capacity(args.len()), 0);
     while let Some(word) = pending.pop() {
         let path = word.as_encoded_bytes().strip_prefix(b"@").map(|name| os_string(name.to_vec()));
-        let Some(text) = path.and_then(|path| std::fs::read(cwd.join(path)).ok()) else {
+        let Some(text) = path.and_then(|path| read_file(&cwd.join(path)).ok()) else {
             words.push(word);
             continue;
         };

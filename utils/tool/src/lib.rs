@@ -12,6 +12,7 @@ mod context;
 mod error;
 mod explanation;
 mod flags;
+mod input;
 mod model;
 mod process;
 mod source;
@@ -20,14 +21,16 @@ mod unix;
 mod usage;
 
 pub use completions::{describe_tool, offer_completions, with_completions_flag};
-pub use context::{Cancel, Context, Environment, Terminals, Tool};
+pub use context::{Cancel, Context, Environment, STACK_SIZE, Terminals, Tool};
 pub use error::Error;
 pub use explanation::{Explanation, FailedLine};
 pub use flags::{parse_llvm_flags, split_words};
+pub use input::{read_file, read_stream};
 pub use model::{Base, MODEL_VARIABLE, Model};
 pub use process::{Captured, run_as_process, run_captured};
 pub use source::{Message, Severity, Source};
 pub use spelling::did_you_mean;
+pub use unix::call_as;
 pub use usage::{USAGE_VARIABLE, UsageLog};
 
 /// What `--version` prints after a program's name.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::Error;
+use crate::{Error, read_file};
 
 const TAB_STOP: usize = 8;
 
@@ -64,7 +64,7 @@ impl Source {
 
     /// Reads the file at `path`, which must not depend on the current directory.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = std::fs::read(path).map_err(|cause| Error::io("read", path, &cause))?;
+        let text = read_file(path).map_err(|cause| Error::io("read", path, &cause))?;
         Ok(Self::new(path.display().to_string(), text))
     }
 

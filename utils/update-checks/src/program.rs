@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use backlit_runner::{STACK_SIZE, SuiteFlags, Test, Toolbox, discover};
-use backlit_tool::{Context, Error, VERSION, offer_completions, with_completions_flag};
+use backlit_runner::{SuiteFlags, Test, Toolbox, discover};
+use backlit_tool::{Context, Error, STACK_SIZE, VERSION, offer_completions, with_completions_flag};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use rayon::prelude::*;
 
