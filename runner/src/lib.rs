@@ -31,3 +31,10 @@ pub use outcome::{Command, Outcome, RunLine, Verdict};
 pub use session::SuiteFlags;
 pub use test::{Conditions, Test};
 pub use toolbox::{LintFormat, Offer, Toolbox};
+
+/// Property tests that give the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 2000, rng_seed: RngSeed::Fixed(22), failure_persistence: None, ..Config::default() }
+}

@@ -13,6 +13,9 @@ use crate::session::Session;
 use crate::unix::Family;
 use crate::{Outcome, Remark, RunLine, Toolbox, Verdict, text};
 
+/// The name of the folder that holds `%t`.
+pub(crate) const OUTPUT_FOLDER: &str = "Output";
+
 /// How long a test may take to notice that it has been stopped.
 const STOP_GRACE: Duration = Duration::from_secs(1);
 
@@ -172,7 +175,7 @@ impl Test {
     }
 
     pub(crate) fn output_folder(&self) -> PathBuf {
-        self.exec_folder().join("Output")
+        self.exec_folder().join(OUTPUT_FOLDER)
     }
 
     /// A file in the output folder that is named after the test.

@@ -38,11 +38,9 @@ pub(super) fn run(
     selected.iter().for_each(|&index| records[index].verdict = Verdict::Skipped);
 
     let session = tests[0].session();
-    let workers = flags
-        .workers
-        .or(std::thread::available_parallelism().ok())
-        .map_or(1, usize::from)
-        .min(selected.len());
+    // Counting the cores reads several files, which one test need not wait for.
+    let cores = || (selected.len() > 1).then(std::thread::available_parallelism)?.ok();
+    let workers = flags.workers.or_else(cores).map_or(1, usize::from).min(selected.len());
     let reports_logs = flags.output.is_some() || flags.resultdb_output.is_some();
     let worker = Worker {
         toolbox: toolbox.clone(),
@@ -171,6 +169,6 @@ fn wrote_scratch_files(test: &Test) -> bool {
     let stem = test.temp_path().into_os_string().into_encoded_bytes();
     let is_its_own =
         |entry: std::fs::DirEntry| entry.path().as_os_str().as_encoded_bytes().starts_with(&stem);
-    test.suite.exec_root.starts_with(&test.session().scratch)
+    test.suite.runs_in_scratch()
         && test.output_folder().read_dir().into_iter().flatten().flatten().any(is_its_own)
 }

@@ -1,6 +1,6 @@
 //! Each test's time in the run before, and whether it failed, in lit's `.lit_test_times.txt` format.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufWriter, Write};
@@ -62,15 +62,22 @@ impl History {
     /// Records the tests that ran, keeps the times of the others, and returns any complaints.
     pub(super) fn write(&self, records: &[Record]) -> Vec<String> {
         let (mut places, mut files) = (HashMap::new(), BTreeMap::<PathBuf, (&Suite, Times<'_>)>::new());
-        for (record, timing) in records.iter().filter_map(|record| Some((record, record.timing?))) {
+        for (record, seconds) in records.iter().filter_map(|record| Some((record, signed_seconds(record)?))) {
             let suite = &record.test.suite;
             let Some(place) = places.entry(Arc::as_ptr(suite)).or_insert_with(|| place(suite)) else {
                 continue;
             };
             let (_, times) = files.entry(place.clone()).or_insert_with(|| (suite, Times::new()));
-            let seconds = timing.seconds.max(1e-6);
-            times.insert(&record.test.path, if record.verdict.is_failure() { -seconds } else { seconds });
+            times.insert(&record.test.path, seconds);
         }
+        // Replacing a file can take longer than a small test, so the cache is left alone if it still holds.
+        let changed: HashSet<_> = (records.iter().zip(&self.times))
+            .filter(|(record, old)| signed_seconds(record).is_some_and(|new| differs(**old, new)))
+            .map(|(record, _)| Arc::as_ptr(&record.test.suite))
+            .collect();
+        files.retain(|path, (suite, _)| {
+            path.starts_with(&suite.exec_root) || changed.contains(&std::ptr::from_ref(*suite))
+        });
         let complaint = |(path, (suite, times)): (&PathBuf, &(&Suite, Times<'_>))| {
             // A home folder that cannot be written to is no fault of the suite's.
             let cause = write_times(path, &read_times(suite), times)
@@ -82,10 +89,21 @@ impl History {
     }
 }
 
+/// Negative for a failure, and nothing if the test did not run.
+fn signed_seconds(record: &Record) -> Option<f64> {
+    let seconds = record.timing?.seconds.max(1e-6);
+    Some(if record.verdict.is_failure() { -seconds } else { seconds })
+}
+
+/// Whether a test is new, has another result, or has changed its pace enough to matter to the order.
+fn differs(old: f64, new: f64) -> bool {
+    old * new <= 0.0 || (new - old).abs() > 0.01 + old.abs() / 4.0
+}
+
 /// Beside the suite's output if that lasts, and otherwise in the user's cache.
 fn place(suite: &Suite) -> Option<PathBuf> {
     let session = &suite.session;
-    if !suite.exec_root.starts_with(&session.scratch) {
+    if !suite.runs_in_scratch() {
         return Some(suite.exec_root.join(FILE_NAME));
     } else if suite.config.is_suiteless || session.var("TEST_TMPDIR").is_some() {
         return None;
@@ -129,4 +147,15 @@ fn write_times(path: &Path, old: &str, times: &Times<'_>) -> io::Result<()> {
     }
     out.into_inner()?.persist(path)?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::differs;
+
+    #[test]
+    fn only_a_new_result_or_pace_is_worth_saving() {
+        assert!(differs(0.0, 0.001) && differs(0.001, -0.001) && differs(-2.0, 2.0) && differs(1.0, 1.5));
+        assert!(!differs(0.001, 0.005) && !differs(-2.0, -2.2));
+    }
 }

@@ -36,6 +36,13 @@ pub(crate) struct Suite {
     pub(crate) config: Arc<Config>,
 }
 
+impl Suite {
+    /// Whether what its tests write goes when the run ends.
+    pub(crate) fn runs_in_scratch(&self) -> bool {
+        self.exec_root.starts_with(&self.session.scratch)
+    }
+}
+
 /// What kind of test a folder holds.
 #[derive(Clone, Debug, serde::Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]

@@ -12,9 +12,10 @@ use backlit_tool::{Context, Error};
 use crate::config::python::Python;
 use crate::config::{Config, Format, Suite};
 use crate::session::{Globals, Quietness, Session, Settings};
+use crate::test::OUTPUT_FOLDER;
 use crate::{SuiteFlags, Test, Toolbox, formats, text};
 
-const NEVER_SEARCHED: [&str; 3] = ["Output", ".svn", ".git"];
+const NEVER_SEARCHED: [&str; 3] = [OUTPUT_FOLDER, ".svn", ".git"];
 
 /// The tests that `paths` name, in the order of their names. Finding none is an error.
 pub fn discover(

@@ -7,6 +7,7 @@ use backlit_tool::read_file;
 use super::{Expectation, external};
 use crate::config::Format;
 use crate::script::{self, Line, Problem, Script};
+use crate::test::OUTPUT_FOLDER;
 use crate::unix::Family;
 use crate::{Conditions, Outcome, RunLine, Test, Toolbox, Verdict, shell, text};
 
@@ -37,12 +38,15 @@ pub(super) fn run(
     if settings.per_test_coverage || test.session().globals().per_test_coverage {
         name_profiles(&mut lines, test);
     }
-    let output = test.output_folder();
-    std::fs::create_dir_all(&output)
-        .map_err(|cause| Problem::new(0, format!("cannot create '{}': {cause}", output.display())))?;
-
     let is_external =
         matches!(test.config.format, Format::Shell { external: true, .. }) && !toolbox.intercepts();
+    // In the scratch folder, only a command that names the output folder can miss it.
+    let names_output = || lines.iter().any(|line| line.command.contains(OUTPUT_FOLDER));
+    let needs_output = is_external || !test.suite.runs_in_scratch() || names_output();
+    let folder = if needs_output { test.output_folder() } else { test.exec_folder() };
+    std::fs::create_dir_all(&folder)
+        .map_err(|cause| Problem::new(0, format!("cannot create '{}': {cause}", folder.display())))?;
+
     let retries =
         script.retries.or(test.config.retries).or(settings.retries).filter(|_| !toolbox.intercepts());
     let (mut attempt, allowed) = (1, retries.unwrap_or(0).saturating_add(1));

@@ -143,6 +143,8 @@ fn describe(token: Option<&str>) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn check(condition: &str, expected: Result<bool, &str>) {
@@ -172,5 +174,36 @@ mod tests {
         check("(a", Err("expected: ')'"));
         check("a & b", Err("couldn't parse text: '& b'"));
         check(&"!".repeat(1000), Err("nested more than 200 deep"));
+    }
+
+    /// A condition, and whether it holds.
+    fn conditions() -> impl Strategy<Value = (String, bool)> {
+        let names = [("a", true), ("b", false), ("true", true), ("{{a|b}}", true), ("target={{x}}", false)];
+        let name =
+            proptest::sample::select(names.to_vec()).prop_map(|(name, holds)| (name.to_owned(), holds));
+        name.prop_recursive(4, 16, 3, |part| {
+            prop_oneof![
+                part.clone().prop_map(|(text, holds)| (format!("!{text}"), !holds)),
+                [part.clone(), part.clone(), part]
+                    .prop_map(|[(a, x), (b, y), (c, z)]| { (format!("({a} || {b}&&{c})"), x || y && z) }),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_condition_has_its_value((condition, holds) in conditions()) {
+            check(&condition, Ok(holds));
+        }
+
+        #[test]
+        fn any_text_is_refused_or_can_be_negated(text in r"([aé!()|& {}*\[]|&&|\{\{|\}\}){0,8}") {
+            let features = ["a".to_owned()].into();
+            if let Ok(holds) = evaluate(&text, &features) {
+                prop_assert_eq!(evaluate(&format!("!({text})"), &features), Ok(!holds));
+            }
+        }
     }
 }

@@ -142,7 +142,8 @@ impl Script {
                 } else if text.is_empty() {
                     return Err("Substitution's continuation is empty".to_owned());
                 } else {
-                    step.text = format!("{} {}", step.text.trim_end(), text.trim_start());
+                    step.text.truncate(step.text.trim_end().len());
+                    step.text.extend([" ", text.trim_start()]);
                 }
             }
             None => {
@@ -172,8 +173,9 @@ impl Script {
 
 fn add_conditions(list: &mut Vec<String>, text: &str) -> Result<(), String> {
     for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
-        let start = list.pop_if(|last| last.ends_with('\\')).unwrap_or_default();
-        let condition = format!("{}{part}", start.strip_suffix('\\').unwrap_or_default());
+        let mut condition = list.pop_if(|last| last.ends_with('\\')).unwrap_or_default();
+        condition.pop();
+        condition.push_str(part);
         if condition != "*" && !condition.ends_with('\\') {
             evaluate(&condition, &BTreeSet::new())?;
         }

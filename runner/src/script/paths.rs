@@ -28,10 +28,17 @@ pub(super) fn is_standard(name: &str, test: &Test) -> bool {
 /// It stops replacing once the result has outgrown `room`.
 pub(super) fn replace(line: &str, test: &Test, room: usize) -> String {
     let (mut replaced, mut rest) = (String::with_capacity(2 * line.len()), line);
+    // No name starts with another, so one that was met before needs no second look.
+    let mut met: Vec<(&str, String)> = Vec::new();
     while let Some(at) = rest.find('%').filter(|_| replaced.len() <= room) {
-        let (length, value) = lookup(&rest[at..], test).unwrap_or((1, "%".to_owned()));
-        replaced.extend([&rest[..at], &value]);
-        rest = &rest[at + length..];
+        let (before, start) = rest.split_at(at);
+        if !met.iter().any(|(name, _)| start.starts_with(name)) {
+            met.extend(lookup(start, test).map(|(length, value)| (&start[..length], value)));
+        }
+        let found = met.iter().find(|(name, _)| start.starts_with(name));
+        let (name, value) = found.map_or(("%", "%"), |(name, value)| (name, value));
+        replaced.extend([before, value]);
+        rest = &start[name.len()..];
     }
     replaced + rest
 }

@@ -10,6 +10,8 @@ use crate::{Test, text};
 
 /// The size of all a test's commands. Substitutions that multiply a line must not use up the memory.
 const LONGEST_SCRIPT: usize = 16 << 20;
+/// Each is tried on every later line, so the work grows with their square.
+const MOST_DEFINITIONS: usize = 10_000;
 
 #[derive(Debug)]
 pub(crate) struct Substitution {
@@ -91,6 +93,12 @@ fn is_word_character(character: char) -> bool {
 
 /// The preamble's and the script's commands, in order.
 pub(crate) fn expand(script: &Script, preamble: &[String], test: &Test) -> Result<Vec<Line>, Problem> {
+    if let Some(step) = script.steps.iter().filter(|step| step.keyword == "DEFINE:").nth(MOST_DEFINITIONS) {
+        return Err(Problem::new(
+            step.first_line,
+            format!("a test may define {MOST_DEFINITIONS} substitutions at most"),
+        ));
+    }
     let mut table = Table { test, entries: test.config.substitutions.clone(), room: LONGEST_SCRIPT };
     let mut lines = preamble.iter().map(|command| table.line(0, command)).collect::<Result<Vec<_>, _>>()?;
     for step in &script.steps {

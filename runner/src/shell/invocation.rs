@@ -110,6 +110,19 @@ impl Invocation {
         self.negations.contains(&Negation::NotCrash)
     }
 
+    /// Whether it is a `cat` of a device, a named pipe or a program's output, none of which need ever end.
+    pub(super) fn may_copy_for_ever(&self, follows_program: bool, cwd: &Path) -> bool {
+        let Some((_, args)) = self.argv.split_first().filter(|(name, _)| *name == "cat") else {
+            return false;
+        };
+        let is_special =
+            |path: &Path| cwd.join(path).metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+        let is_flag = |arg: &OsString| arg.as_encoded_bytes().starts_with(b"-");
+        let reads_stdin = args.iter().all(is_flag) || args.iter().any(|arg| arg == "-");
+        reads_stdin && self.redirections.input.as_deref().map_or(follows_program, is_special)
+            || args.iter().any(|arg| arg != "/dev/null" && is_special(arg.as_ref()))
+    }
+
     /// The status that the script sees, given the program's own.
     pub(super) fn judge(&self, status: i32) -> i32 {
         // A lone `not` refuses a crash, as LLVM's program does. lit counts longer runs and forgets that.

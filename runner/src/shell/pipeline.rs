@@ -38,7 +38,7 @@ pub(super) fn run(
     commands: &[SimpleCommand],
     records: &mut Vec<Command>,
 ) -> Result<i32, Stop> {
-    let mut plan = Vec::new();
+    let mut plan: Vec<(Invocation, Streams, Target)> = Vec::new();
     for command in commands {
         records.push(Invocation::blank_record(command));
         let record = records.last_mut().expect("just pushed");
@@ -50,7 +50,11 @@ pub(super) fn run(
             return Ok(status);
         }
         let streams = invocation.redirections.open()?;
-        let (target, builtin) = resolve(&invocation, shell)?;
+        // The next command would start only once a builtin had written all its output to the disk.
+        let follows_program = matches!(plan.last(), Some((.., Target::Program(_) | Target::Copy(_))));
+        let must_stream =
+            plan.len() + 1 < commands.len() && invocation.may_copy_for_ever(follows_program, &shell.cwd);
+        let (target, builtin) = resolve(&invocation, must_stream, shell)?;
         record.builtin = builtin.map(str::to_owned);
         plan.push((invocation, streams, target));
     }

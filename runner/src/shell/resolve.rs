@@ -20,15 +20,16 @@ pub(super) enum Target {
     Program(PathBuf),
 }
 
-/// The target, and the builtin's name if it is one.
+/// The target, and the builtin's name if it is one. A builtin that `must_stream` runs as a process.
 pub(super) fn resolve(
     invocation: &Invocation,
+    must_stream: bool,
     shell: &mut Shell<'_>,
 ) -> Result<(Target, Option<&'static str>), Stop> {
     let Some((program, args)) = invocation.argv.split_first() else {
         return Ok((Target::InProcess(Arc::new(builtins::print_environment)), Some("env")));
     };
-    let needs_process = invocation.expects_crash() || !shell.limits.is_empty();
+    let needs_process = must_stream || invocation.expects_crash() || !shell.limits.is_empty();
     // The system's `echo` serves a pipeline in lit. Systems differ only in its flags.
     if program == "echo"
         && !needs_process

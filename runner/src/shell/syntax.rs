@@ -182,4 +182,23 @@ mod tests {
         check("a 'b", "a ' quote is never closed");
         check("a >", "'>' must be followed by a file");
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn quoted_words_come_back(words in proptest::collection::vec(r#"[a2é '"\\|&;<>*$\t]{0,6}"#, 0..5)) {
+            let line = words.iter().fold("x".to_owned(), |line, word| line + " " + &crate::text::quote(word));
+            let parsed = parse(&line).unwrap();
+            let found: Vec<_> = parsed[0].commands[0].words[1..].iter().map(|word| word.text.clone()).collect();
+            proptest::prop_assert_eq!(found, words);
+        }
+
+        #[test]
+        fn any_line_is_refused_or_has_whole_commands(line in r#"[a2é '"\\|&;<>*\u{a0}]{0,12}"#) {
+            for pipeline in parse(&line).unwrap_or_default() {
+                proptest::prop_assert!(pipeline.commands.iter().all(|command| !command.words[0].text.is_empty()));
+            }
+        }
+    }
 }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use backlit_tool::Environment;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal};
+use rustix::process::Pid;
 
 use super::Family;
 use crate::capture::Capture;
@@ -25,7 +25,7 @@ const PIPE_GRACE: Duration = Duration::from_secs(2);
 const LOG_GRACE: Duration = Duration::from_secs(1);
 /// Like lit, the chain reads on when a command stops reading, so `seq 100000 | head -1` passes.
 /// This much ends a writer that never would, such as `yes`.
-const MOST_UNREAD: u64 = 256 << 20;
+const MOST_UNREAD: u64 = 64 << 20;
 
 /// Where an output stream goes.
 #[derive(Debug)]
@@ -87,6 +87,8 @@ struct Member {
 struct Stream {
     pipe: Option<PipeReader>,
     capture: Capture,
+    /// Whether the pipe was closed on a program that still wrote. How it then ends is not its own doing.
+    was_cut: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -176,14 +178,11 @@ impl<'a> Chain<'a> {
             let streams = self.members.iter_mut().flat_map(|member| &mut member.streams);
             self.family.release(group, streams.filter_map(|stream| stream.pipe.take()));
         }
-        let conclude = |Member { ended, streams: [stdout, stderr], .. }| {
-            let status = ended.map_or(0, |(status, _)| status);
-            let was_cut = status == -Signal::PIPE.as_raw() && stdout.capture.total() > MOST_UNREAD;
-            Ended {
-                status: if was_cut { 0 } else { status },
-                stdout: stdout.capture.into_bytes(),
-                stderr: stderr.capture.into_bytes(),
-            }
+        let is_stopped = self.family.is_stopped();
+        let conclude = |Member { ended, streams: [stdout, stderr], .. }| Ended {
+            status: ended.filter(|_| is_stopped || !stdout.was_cut).map_or(0, |(status, _)| status),
+            stdout: stdout.capture.into_bytes(),
+            stderr: stderr.capture.into_bytes(),
         };
         self.members.into_iter().map(conclude).collect()
     }
@@ -318,9 +317,9 @@ impl Stream {
     fn gather(&mut self, most: u64) {
         let mut buffer = [std::mem::MaybeUninit::uninit(); 64 << 10];
         match self.pipe.as_ref().map(|pipe| rustix::io::read(pipe, &mut buffer)) {
-            Some(Ok((bytes, _))) if !bytes.is_empty() && self.capture.total() <= most => {
-                self.capture.push(bytes)
-            }
+            Some(Ok(([], _))) => self.pipe = None,
+            Some(Ok(_)) if self.capture.total() > most => (self.pipe, self.was_cut) = (None, true),
+            Some(Ok((bytes, _))) => self.capture.push(bytes),
             Some(Err(rustix::io::Errno::INTR)) => {}
             _ => self.pipe = None,
         }
