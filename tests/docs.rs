@@ -3,6 +3,8 @@
 //! A page's `console` blocks run in order, in one shell, in a folder that holds a copy of `test-suites/`.
 //! Each `$ command` must print the lines below it, where `...` stands for any text or any lines. A block
 //! marked `file=NAME` is saved under that name, and `needs=A,B` names outside programs that the page uses.
+//! With `from=NAME`, the folder also gets the files in `tests/docs/NAME.txt`. An `sh` block that is not saved
+//! holds commands that are too large for a test, and each must stand in a script of `.ci/`.
 
 mod support;
 
@@ -15,6 +17,7 @@ use libtest_mimic::Arguments;
 use regex::Regex;
 
 enum Step {
+    Unpack { name: String },
     Save { name: String, text: String },
     Run { line: usize, command: String, expected: Vec<String> },
 }
@@ -23,12 +26,15 @@ fn main() -> ExitCode {
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = fs::read_dir(checkout.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut trials = Vec::new();
-    for page in pages.chain([checkout.join("README.md")]) {
+    for page in pages.chain(["README.md", "fuzz/README.md"].map(|name| checkout.join(name))) {
         let name = page.strip_prefix(checkout).unwrap().display().to_string();
         let text = fs::read_to_string(&page).unwrap();
         let (steps, needs) = read(&text);
         if !steps.is_empty() {
             trials.push(support::trial(format!("{name}::commands"), &needs, move || follow(&steps)));
+        }
+        if text.contains("```sh\n") {
+            trials.push(support::trial(format!("{name}::commands_in_ci"), &[], move || check_in_ci(&text)));
         }
         trials.push(support::trial(format!("{name}::links"), &[], move || check_links(&page)));
     }
@@ -42,6 +48,7 @@ fn read(page: &str) -> (Vec<Step>, Vec<&str>) {
         let block: Vec<_> = lines.by_ref().take_while(|(line, _)| *line != "```").collect();
         let setting = |key| opening.split(' ').find_map(|word| word.strip_prefix(key));
         needs.extend(setting("needs=").into_iter().flat_map(|names| names.split(',')));
+        steps.extend(setting("from=").map(|name| Step::Unpack { name: name.into() }));
         if let Some(name) = setting("file=") {
             let text = block.iter().flat_map(|(line, _)| [line, "\n"]).collect();
             steps.push(Step::Save { name: name.into(), text });
@@ -73,6 +80,11 @@ fn follow(steps: &[Step]) {
     }
     for (index, step) in steps.iter().enumerate() {
         match step {
+            Step::Unpack { name } => writeln!(
+                script,
+                "ln -s \"$(command -v backlit)\" \"$RECORDS/split-file\"
+                \"$RECORDS/split-file\" \"$CHECKOUT/tests/docs/{name}.txt\" . && sh -e prepare"
+            ),
             Step::Save { name, text } => {
                 fs::write(record(index), text).unwrap();
                 writeln!(script, "mkdir -p \"$(dirname '{name}')\"; cp \"$RECORDS/{index}\" '{name}'")
@@ -109,9 +121,29 @@ fn matches(expected: &[String], printed: &str) -> bool {
     Regex::new(&format!("^{pattern}$")).unwrap().is_match(&printed)
 }
 
+/// A script may add arguments to a command.
+fn check_in_ci(page: &str) {
+    let scripts = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".ci")).unwrap();
+    let scripts: String = scripts.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    let blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
+    for command in blocks.flat_map(str::lines).filter_map(|line| line.split(" #").next()).map(str::trim) {
+        assert!(scripts.contains(command), "no script of .ci/ runs `{command}`");
+    }
+}
+
 fn check_links(page: &Path) {
     let text = fs::read_to_string(page).unwrap();
-    for link in Regex::new(r"\]\(([\w./-]+\.md)[#)]").unwrap().captures_iter(&text) {
-        assert!(page.with_file_name(&link[1]).exists(), "there is no {}", &link[1]);
+    for link in Regex::new(r"\]\(([\w./-]+\.md)?(?:#([\w-]+))?\)").unwrap().captures_iter(&text) {
+        let target = link.get(1).map_or(page.to_owned(), |name| page.with_file_name(name.as_str()));
+        let target = fs::read_to_string(target).unwrap_or_else(|_| panic!("{} leads to no page", &link[0]));
+        let mut anchors = target.lines().filter(|line| line.starts_with('#')).map(anchor);
+        let is_found = link.get(2).is_none_or(|wanted| anchors.any(|anchor| anchor == wanted.as_str()));
+        assert!(is_found, "{} leads to no heading", &link[0]);
     }
+}
+
+/// What a link to a heading ends in.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+    words.replace(|character: char| !character.is_alphanumeric() && !"-_".contains(character), "")
 }
