@@ -1,6 +1,6 @@
 //! What all the tests of one run share: the flags that bear on them, a scratch folder and their processes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -78,10 +78,10 @@ pub(crate) struct Settings {
     pub(crate) update_tests: bool,
     /// The command that programs run under, if `--vg` was given.
     pub(crate) valgrind: Vec<String>,
-    pub(crate) xfail: Vec<String>,
-    pub(crate) xfail_not: Vec<String>,
-    pub(crate) unsupported: Vec<String>,
-    pub(crate) unsupported_not: Vec<String>,
+    pub(crate) xfail: BTreeSet<String>,
+    pub(crate) xfail_not: BTreeSet<String>,
+    pub(crate) unsupported: BTreeSet<String>,
+    pub(crate) unsupported_not: BTreeSet<String>,
     pub(crate) exclude_xfail: bool,
 }
 

@@ -147,8 +147,8 @@ impl Test {
     }
 
     /// Whether `names` has its full name or its path in the suite.
-    pub(crate) fn is_among(&self, names: &[String]) -> bool {
-        names.iter().any(|name| *name == self.path || *name == self.name())
+    pub(crate) fn is_among(&self, names: &BTreeSet<String>) -> bool {
+        !names.is_empty() && (names.contains(&self.path) || names.contains(&self.name()))
     }
 
     /// In seconds, where 0 means none.

@@ -1,5 +1,7 @@
 //! Running the selected tests until they are done, a limit is reached or a signal comes.
 
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::RecvTimeoutError;
@@ -13,7 +15,7 @@ use super::update;
 use crate::report::{Console, Finished, Reach, Record, Timing};
 use crate::session::Quietness;
 use crate::unix::catch_signals;
-use crate::{Conditions, Outcome, Test, Toolbox, Verdict, schedule};
+use crate::{Conditions, Outcome, Test, Toolbox, Verdict, schedule, text};
 
 /// How often the limits and signals are looked at while no result comes.
 const TICK: Duration = Duration::from_millis(50);
@@ -55,7 +57,7 @@ pub(super) fn run(
         Console::open(&flags.display, context, selected.iter().map(|&index| weights[index]).sum());
     console.announce(selected.len(), tests.len(), workers);
     let deadline = flags.max_time.map(|seconds| Instant::now() + Duration::from_secs(seconds.get().into()));
-    let (mut failures, mut left_files) = (0, false);
+    let mut failures = 0;
     let interruption = loop {
         if signal.load(Ordering::SeqCst) != 0 {
             break Some("  interrupted by user");
@@ -74,7 +76,6 @@ pub(super) fn run(
             Ok((index, mut finished)) => {
                 let is_failure = finished.record.verdict.is_failure();
                 failures += usize::from(is_failure);
-                left_files = left_files || is_failure && wrote_scratch_files(&tests[index]);
                 console.show(&finished, weights[index]);
                 if !is_failure && !reports_logs && finished.record.verdict != Verdict::Unsupported {
                     finished.record.log = String::new();
@@ -93,7 +94,7 @@ pub(super) fn run(
     if let Some(reason) = interruption.filter(|reason| !reason.is_empty()) {
         let _ = writeln!(context.stderr, "{reason}, skipping remaining tests");
     }
-    if left_files && flags.display.quietness >= Quietness::Note {
+    if flags.display.quietness >= Quietness::Note && failures_left_files(&records) {
         session.keep_scratch();
         let _ = writeln!(
             context.stderr,
@@ -164,11 +165,21 @@ impl Worker {
     }
 }
 
-/// Whether a test left files that would go with the run's scratch folder.
-fn wrote_scratch_files(test: &Test) -> bool {
-    let stem = test.temp_path().into_os_string().into_encoded_bytes();
-    let is_its_own =
-        |entry: std::fs::DirEntry| entry.path().as_os_str().as_encoded_bytes().starts_with(&stem);
-    test.suite.runs_in_scratch()
-        && test.output_folder().read_dir().into_iter().flatten().flatten().any(is_its_own)
+/// Whether a failed test left files that would go with the run's scratch folder.
+fn failures_left_files(records: &[Record]) -> bool {
+    let mut listings: HashMap<PathBuf, BTreeSet<String>> = HashMap::new();
+    let failed = records.iter().filter(|record| record.verdict.is_failure()).map(|record| &record.test);
+    failed.filter(|test| test.suite.runs_in_scratch()).any(|test| {
+        let names = listings.entry(test.output_folder()).or_insert_with_key(|folder| {
+            folder
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| text::from_os(entry.path()))
+                .collect()
+        });
+        let stem = text::from_os(test.temp_path());
+        names.range(stem.clone()..).next().is_some_and(|name| name.starts_with(&stem))
+    })
 }

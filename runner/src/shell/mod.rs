@@ -23,6 +23,9 @@ use crate::{Command, Outcome, Remark, RunLine, Test, Toolbox, Verdict, text};
 pub(crate) use resolve::serves;
 pub(crate) use trace::{label, write_trace};
 
+/// How much of its commands' output a test keeps for its log, besides that of a line that fails.
+const MOST_LOGGED: usize = 16 << 20;
+
 /// What a script can change.
 struct Shell<'a> {
     test: &'a Test,
@@ -73,6 +76,7 @@ pub(crate) fn run(
         remarks,
     };
     let (mut trace, mut status, mut broken) = (Vec::new(), 0, None);
+    let mut room = MOST_LOGGED;
     for (line, pipelines) in lines.iter().zip(&parsed) {
         let mut record = run_line(line);
         match shell.run_line(pipelines, &mut record.pipelines) {
@@ -93,6 +97,9 @@ pub(crate) fn run(
         }
         if let Some(command) = last_command(&mut record).filter(|_| status != 0) {
             command.notes.extend(hints::missing_syntax(&line.command));
+        }
+        if status == 0 {
+            record.pipelines.iter_mut().flatten().for_each(|command| fit_output(command, &mut room));
         }
         trace.push(record);
         if status != 0 {
@@ -167,6 +174,18 @@ fn parse(line: &Line) -> Result<Vec<Pipeline>, Problem> {
 pub(crate) fn run_line(line: &Line) -> RunLine {
     let expanded = String::from_utf8_lossy(&text::for_shell(&line.command)).into_owned();
     RunLine { number: line.number, expanded, pipelines: Vec::new() }
+}
+
+fn fit_output(command: &mut Command, room: &mut usize) {
+    let size = command.stdout.len() + command.stderr.len();
+    if size <= *room {
+        *room -= size;
+    } else {
+        (command.stdout, command.stderr) = Default::default();
+        command
+            .notes
+            .push(format!("backlit cut this output, since the log has reached {} MB", MOST_LOGGED >> 20));
+    }
 }
 
 fn last_command(line: &mut RunLine) -> Option<&mut Command> {

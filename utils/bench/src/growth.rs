@@ -34,6 +34,18 @@ pub(crate) const SHAPES: &[Shape] = &[
         command: "backlit -q a.test",
         status: 0,
     },
+    Shape {
+        name: "grow-diff",
+        unit: "lines that `diff` compares",
+        size: 100_000,
+        files: |size| {
+            let edited = lines(size, |n| if n % 10_000 == 0 { "edited".into() } else { n.to_string() });
+            let test = "RUN: not diff -u %S/old %S/new\n".into();
+            vec![("a.test", test), ("old", lines(size, |n| n.to_string())), ("new", edited)]
+        },
+        command: "backlit -q a.test",
+        status: 0,
+    },
     // FileCheck, the updater and the linter.
 
     // The machine-code analyzer.
