@@ -74,6 +74,13 @@ fn check_warns_of_entries_that_change_nothing() {
 }
 
 #[test]
+fn entries_on_one_line_have_ids_of_their_own() {
+    let entries = Catalog.entries(&overlay("[haswell]\nfadd = { f32 = 3, f64 = 3 }").0, false).unwrap();
+    let ids: std::collections::HashSet<_> = entries.iter().map(|entry| &entry.id).collect();
+    assert_eq!(ids.len(), entries.len());
+}
+
+#[test]
 fn the_project_s_overlay_is_sound() {
     let found = Catalog.check(&Model::default()).unwrap();
     assert!(!found.iter().any(|finding| matches!(finding, Finding::Error(_))), "{found:?}");
@@ -153,7 +160,7 @@ fn a_workload_follows_the_scalar_cost() {
 }
 
 #[test]
-fn a_run_logs_the_entries_and_the_kinds_of_change_that_it_shows() {
+fn a_run_logs_the_entries_and_the_changes_that_it_shows_however_it_spells_the_model() {
     let (model, folder) =
         overlay("[haswell]\nfadd.f32 = 3\nfmul.f32 = 3\nreduce-fadd.v4f32 = 50\n[avx]\nfadd.f64 = 3");
     let log = tempfile::NamedTempFile::new().unwrap();
@@ -162,11 +169,11 @@ fn a_run_logs_the_entries_and_the_kinds_of_change_that_it_shows() {
             (&[(USAGE_VARIABLE.into(), log.path().into())].into(), context.name, context.args);
         backlit_cost::run(&mut Context { env, ..context.for_command(name, args) })
     };
-    let command = ["cost", "-mtriple=x86_64", "-mcpu=haswell", "--model", folder.path().to_str().unwrap()];
+    let command = ["cost", "-mtriple=x86_64", "-mcpu=haswell", "--model", "cost/.."];
     assert_eq!(run_captured(logged, &command, folder.path(), ORDERED_SUM.as_bytes()).status, 0);
 
     let ids = UsageLog::at(log.path()).read("cost", &model).unwrap();
-    let entries = Catalog.entries(&model).unwrap();
+    let entries = Catalog.entries(&model, false).unwrap();
     let used: Vec<_> =
         entries.iter().filter(|entry| ids.contains(&entry.id)).map(|it| [&it.scope, &it.name]).collect();
     assert_eq!(used, [["haswell", "fadd.f32"]]);

@@ -7,6 +7,7 @@
 
 mod changes;
 mod commands;
+mod cpus;
 mod flags;
 mod models;
 mod page;

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use backlit_tool::{Context, Error, MODEL_VARIABLE, Model};
+use backlit_tool::{Context, Error, Model, read_file};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -17,14 +17,13 @@ pub(crate) struct Opened {
     /// As the user wrote it.
     pub(crate) name: String,
     /// Holds the overlay, unless that is a folder of the user's.
-    copy: Option<TempDir>,
+    _copy: Option<TempDir>,
 }
 
 impl Opened {
     /// The model that a `--model` flag names, or else the environment.
     pub(crate) fn chosen(flag: Option<&OsStr>, context: &Context<'_>) -> Result<Self, Error> {
-        let name = flag.or(context.var(MODEL_VARIABLE)).filter(|name| !name.is_empty());
-        Self::named(name.unwrap_or("bundled".as_ref()), context)
+        Self::named(Model::chosen_name(flag, context), context)
     }
 
     pub(crate) fn named(word: &OsStr, context: &Context<'_>) -> Result<Self, Error> {
@@ -32,27 +31,10 @@ impl Opened {
         let files = match name.split_once(':') {
             Some((_, path)) if !folder.exists() => files_at_revision(&name, path, context)?,
             _ if folder.join("mca").join(OWN_OVERLAY).is_dir() => files_in(&folder)?,
-            _ => {
-                // An entry's id may hold its file's path, so open the folder by the name that tests are given.
-                let model = Model::open(Model::open(word, context.cwd)?.name(), context.cwd)?;
-                return Ok(Self { model, name, copy: None });
-            }
+            _ => return Ok(Self { model: Model::open(word, context.cwd)?, name, _copy: None }),
         };
         let copy = write_overlay(files).map_err(|cause| Error::io("copy", name.as_ref(), &cause))?;
-        let model = Model::open(copy.path().as_os_str(), context.cwd);
-        let mut opened = Self { model: Model::default(), name, copy: Some(copy) };
-        opened.model = model.map_err(|error| opened.explain(error))?;
-        Ok(opened)
-    }
-
-    /// `text`, with the model's name as the user wrote it in place of its folder's path.
-    pub(crate) fn rename(&self, text: &str) -> String {
-        let folder = self.copy.as_ref().map(TempDir::path).or(self.model.overlay.as_deref());
-        folder.map_or_else(|| text.to_owned(), |folder| text.replace(&*folder.to_string_lossy(), &self.name))
-    }
-
-    pub(crate) fn explain(&self, error: Error) -> Error {
-        error.map_text(|text| self.rename(text))
+        Ok(Self { model: Model::open_overlay(copy.path().into(), word.into())?, name, _copy: Some(copy) })
     }
 }
 
@@ -76,8 +58,7 @@ fn files_in(folder: &Path) -> Result<Vec<File>, Error> {
         let entry = entry.map_err(|cause| Error::new(cause.to_string()))?;
         let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         if is_wanted(path) && entry.path().is_file() {
-            let text =
-                std::fs::read(entry.path()).map_err(|cause| Error::io("read", entry.path(), &cause))?;
+            let text = read_file(entry.path()).map_err(|cause| Error::io("read", entry.path(), &cause))?;
             files.push((path.to_owned(), text));
         }
     }

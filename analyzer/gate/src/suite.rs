@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use backlit_tool::{Context, Error, MODEL_VARIABLE, USAGE_VARIABLE, UsageLog};
+use backlit_tool::{Context, Error, MODEL_VARIABLE, Model, USAGE_VARIABLE, UsageLog};
 
 use crate::Parts;
-use crate::models::Opened;
 
 pub(crate) struct Usage {
     /// For each catalog, the ids that runs on the model used.
@@ -18,7 +17,7 @@ pub(crate) struct Usage {
 /// A failing test counts too: it is one that notices a change.
 pub(crate) fn usage(
     suites: &[PathBuf],
-    opened: &Opened,
+    model: &Model,
     parts: &Parts<'_>,
     context: &Context<'_>,
 ) -> Result<Usage, Error> {
@@ -26,11 +25,7 @@ pub(crate) fn usage(
     let log = tempfile::NamedTempFile::with_prefix("backlit-usage-").map_err(cannot_run)?;
     let mut runner = (parts.runner)().map_err(cannot_run)?;
     runner.args(["--quiet", "--"]).args(suites).current_dir(context.cwd).stdin(Stdio::null());
-    runner
-        .env_clear()
-        .envs(context.env)
-        .env(USAGE_VARIABLE, log.path())
-        .env(MODEL_VARIABLE, opened.model.name());
+    runner.env_clear().envs(context.env).env(USAGE_VARIABLE, log.path()).env(MODEL_VARIABLE, model.name());
     let output = runner.output().map_err(cannot_run)?;
     if !matches!(output.status.code(), Some(0 | 1)) {
         let complaint = String::from_utf8_lossy(&output.stderr);
@@ -41,6 +36,6 @@ pub(crate) fn usage(
         )));
     }
     let log = UsageLog::at(log.path());
-    let ids = parts.catalogs.iter().map(|catalog| log.read(catalog.backend(), &opened.model));
+    let ids = parts.catalogs.iter().map(|catalog| log.read(catalog.backend(), model));
     Ok(Usage { ids: ids.collect::<Result<_, _>>()?, tests_pass: output.status.success() })
 }

@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use backlit_tool::catalog::{Catalog, Change, Measurement};
-use backlit_tool::{Context, Error, Source, did_you_mean};
+use backlit_tool::catalog::{Catalog, Measurement};
+use backlit_tool::{Context, Error, Model, Source, read_file};
 use rayon::prelude::*;
 use serde::Serialize;
 use walkdir::WalkDir;
-
-use crate::models::Opened;
 
 /// A change of exactly the limit passes, whatever the rounding of the division.
 const TOLERANCE: f64 = 1e-9;
@@ -84,36 +82,18 @@ pub(crate) fn find(
     Ok(found)
 }
 
-pub(crate) fn check_cpus(asked: &[String], catalogs: &[&dyn Catalog]) -> Result<(), Error> {
-    let known: BTreeSet<_> = catalogs.iter().flat_map(|catalog| catalog.cpus()).map(|cpu| cpu.name).collect();
-    match asked.iter().find(|cpu| !known.contains(*cpu)) {
-        Some(cpu) => Err(Error::new(format!("unknown CPU '{cpu}'{}", did_you_mean(cpu, &known)))),
-        None => Ok(()),
-    }
-}
-
-/// The CPUs that were `asked` for, or else one for each set of figures that the changes reach.
-pub(crate) fn cpus_to_measure(catalog: &dyn Catalog, changes: &[Change], asked: &[String]) -> Vec<String> {
-    let changed: BTreeSet<_> = changes.iter().flat_map(|change| &change.cpus).collect();
-    let cpus = catalog.cpus().into_iter().filter_map(|cpu| match asked {
-        [] => changed.contains(&cpu.name).then_some(cpu.same_as),
-        _ => asked.contains(&cpu.name).then_some(cpu.name),
-    });
-    BTreeSet::from_iter(cpus).into_iter().collect()
-}
-
 pub(crate) fn measure(
     catalog: &dyn Catalog,
     files: &BTreeSet<PathBuf>,
     cpus: &[String],
-    [old, new]: [&Opened; 2],
+    [old, new]: [&Model; 2],
     context: &Context<'_>,
 ) -> Result<Vec<Effect>, Error> {
     let (cpus, cwd, cancel) = (Vec::from_iter(cpus.iter().map(String::as_str)), context.cwd, context.cancel);
     let measure_file = |file: &PathBuf| {
-        let text = std::fs::read(cwd.join(file)).map_err(|cause| Error::io("read", file, &cause))?;
+        let text = read_file(&cwd.join(file)).map_err(|cause| Error::io("read", file, &cause))?;
         let source = Source::new(file.display().to_string(), text);
-        let on = |opened: &Opened| catalog.measure(&opened.model, &source, &cpus, cancel);
+        let on = |model| catalog.measure(model, &source, &cpus, cancel);
         let (before, after) = rayon::join(|| on(old), || on(new));
         Ok(compare(&source.name, catalog.unit(), before?, after?))
     };
@@ -134,7 +114,11 @@ fn compare(file: &str, unit: &'static str, before: Vec<Measurement>, after: Vec<
         let percent = ratio.filter(|percent| percent.is_finite());
         let key = (part.clone(), old.map(f64::to_bits), new.map(f64::to_bits));
         let effect = Effect { file: file.into(), part, cpus: Vec::new(), unit, old, new, percent, problem };
-        effects.entry(key).or_insert(effect).cpus.push(cpu);
+        // Parts may share a name.
+        let cpus = &mut effects.entry(key).or_insert(effect).cpus;
+        if !cpus.contains(&cpu) {
+            cpus.push(cpu);
+        }
     }
     effects.into_values().collect()
 }

@@ -20,6 +20,9 @@ pub trait Catalog: Sync {
     /// Every CPU that has figures, in the order of their names.
     fn cpus(&self) -> Vec<Cpu>;
 
+    /// Loads the model's overlay, which fails at its first mistake.
+    fn load(&self, model: &Model) -> Result<(), Error>;
+
     /// The figures of `subject`, as a person would type it: on `cpu`, or else wherever it has any.
     ///
     /// A subject that the backend does not know is an error, with a near match.
@@ -28,8 +31,8 @@ pub trait Catalog: Sync {
     /// Every mistake in the overlay's files, where a load stops at the first.
     fn check(&self, model: &Model) -> Result<Vec<Finding>, Error>;
 
-    /// Every entry in force: the imported ones and those of the overlays.
-    fn entries(&self, model: &Model) -> Result<Vec<Entry>, Error>;
+    /// Every entry in force: the imported ones and those of the overlays. Examples take time to find.
+    fn entries(&self, model: &Model, with_examples: bool) -> Result<Vec<Entry>, Error>;
 
     /// Everything whose figures differ between two models. An entry that restates a figure is no change.
     fn changes(&self, old: &Model, new: &Model) -> Result<Vec<Change>, Error>;
@@ -96,6 +99,7 @@ pub struct Entry {
     /// Its key.
     pub name: String,
     /// Something that [`Catalog::describe`] takes and that uses the entry: an instruction, or the key.
+    /// It may be empty unless it was asked for.
     pub example: String,
 }
 

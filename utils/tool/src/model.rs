@@ -51,10 +51,12 @@ impl Model {
 
     /// The model that a tool's `--model` flag names, or else its environment, or else the bundled one.
     pub fn choose(flag: Option<&OsStr>, context: &Context<'_>) -> Result<Self, Error> {
-        match flag.or(context.var(MODEL_VARIABLE)).filter(|name| !name.is_empty()) {
-            Some(name) => Self::open(name, context.cwd),
-            None => Ok(Self::default()),
-        }
+        Self::open(Self::chosen_name(flag, context), context.cwd)
+    }
+
+    /// The name that [`Self::choose`] opens.
+    pub fn chosen_name<'a>(flag: Option<&'a OsStr>, context: &'a Context<'_>) -> &'a OsStr {
+        flag.or(context.var(MODEL_VARIABLE)).filter(|name| !name.is_empty()).unwrap_or("bundled".as_ref())
     }
 
     /// The model called `name`: `bundled`, `imported`, or an overlay folder relative to `from`.
@@ -86,7 +88,8 @@ impl Model {
         entries(&folder)?.iter().filter(|path| is_toml(path)).map(|path| read_in(&written, path)).collect()
     }
 
-    fn open_overlay(folder: PathBuf, written: PathBuf) -> Result<Self, Error> {
+    /// The overlay in `folder`, which messages call `written`.
+    pub fn open_overlay(folder: PathBuf, written: PathBuf) -> Result<Self, Error> {
         let refuse =
             |cause: &str| Error::new(format!("'{}' is not a model overlay: {cause}", written.display()));
         if !folder.is_dir() {

@@ -49,6 +49,8 @@ impl UsageLog {
     }
 }
 
+/// It is the same however the path of an overlay's folder is spelt.
 fn heading(backend: &str, model: &Model) -> String {
-    format!("{backend}\t{:?}\t", model.name())
+    let folder = model.overlay.as_ref().and_then(|folder| folder.canonicalize().ok());
+    format!("{backend}\t{:?}\t", folder.as_ref().map_or(model.name(), |folder| folder.as_os_str()))
 }

@@ -178,15 +178,16 @@ impl Processors {
     /// Applies `+feature`, with all that it implies, or `-feature`, with all that implies it.
     pub fn switch(&self, features: &mut Features, switch: &str) -> Result<(), String> {
         let index = self.feature(switch.strip_prefix(['+', '-']).unwrap_or(switch))?;
-        if !switch.starts_with('-') {
-            *features = *features | self.features[index].closure;
-            return Ok(());
-        }
-        for (other, feature) in self.features.iter().enumerate() {
-            if feature.closure.includes(&Features::only(index)) {
-                *features = features.without(&Features::only(other));
-            }
-        }
+        *features = match switch.starts_with('-') {
+            true => self.without(*features, Features::only(index)),
+            false => *features | self.features[index].closure,
+        };
         Ok(())
+    }
+
+    /// A set less the `unwanted` features, and less all that imply one of them.
+    pub fn without(&self, features: Features, unwanted: Features) -> Features {
+        let dropped = self.features.iter().enumerate().filter(|(_, it)| it.closure.overlaps(&unwanted));
+        dropped.fold(features, |rest, (index, _)| rest.without(&Features::only(index)))
     }
 }

@@ -9,6 +9,9 @@ use crate::{Condition, Document, Entry, Figure, Key, Kind, Lowering, Mistake, Op
 
 /// Of one file. Each takes time in proportion to the file's length to point at.
 const MOST_MISTAKES: usize = 100;
+/// Of all the files. Checking a model tries each entry on a target for each section.
+const MOST_SECTIONS: usize = 1000;
+const MOST_ENTRIES: usize = 50_000;
 
 /// Who wrote a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,10 +54,12 @@ impl<'a> TableReader<'a> {
         mistakes.chain(read.err()).collect()
     }
 
-    /// Reads every value, whatever is wrong with those before it.
+    /// Reads every value, whatever is wrong with those before it, up to the limit on mistakes.
     fn each(&mut self, values: &[Value<'_>], read: impl Fn(&mut Self, &Value<'_>) -> Result<(), Mistake>) {
         for value in values {
-            if let (Err(mistake), ..MOST_MISTAKES) = (read(self, value), self.mistakes.len()) {
+            if self.mistakes.len() < MOST_MISTAKES
+                && let Err(mistake) = read(self, value)
+            {
                 self.mistakes.push(mistake);
             }
         }
@@ -80,13 +85,16 @@ impl<'a> TableReader<'a> {
         })?;
         let known = self.table.conditions.iter().position(|known| *known == condition);
         let place = known.unwrap_or(self.table.conditions.len());
-        let place =
-            u16::try_from(place).map_err(|_| section.misnamed("a model has at most 65536 sections"))?;
+        if place == MOST_SECTIONS {
+            return Err(
+                section.misnamed(format!("an overlay has at most {MOST_SECTIONS} different sections"))
+            );
+        }
         if known.is_none() {
             self.table.conditions.to_mut().push(condition);
             self.table.sections.to_mut().push(section.name.to_owned().into());
         }
-        self.each(&section.members()?, |reader, group| reader.group(group, place));
+        self.each(&section.members()?, |reader, group| reader.group(group, place as u16));
         Ok(())
     }
 
@@ -146,6 +154,9 @@ impl<'a> TableReader<'a> {
         condition: u16,
     ) -> Result<(), Mistake> {
         let key = key.ok_or_else(|| at.misnamed("the type is too large for a key"))?;
+        if self.table.entries.len() == MOST_ENTRIES {
+            return Err(at.misnamed(format!("an overlay has at most {MOST_ENTRIES} costs")));
+        }
         let clashes = |other: &&Entry| {
             let both = |kind: usize| other.figures[kind] != Figure::SILENT && figures[kind] != Figure::SILENT;
             other.condition == condition && (0..4).any(both)
@@ -154,7 +165,8 @@ impl<'a> TableReader<'a> {
             let place = self.table.place(other);
             return Err(at.misnamed(format!("'{key}' is already set for these targets at {place}")));
         }
-        let file = u16::try_from(self.table.files.len() - 1).map_err(|_| at.misnamed("too many files"))?;
+        let file = u16::try_from(self.table.files.len() - 1)
+            .map_err(|_| at.misnamed("an overlay has at most 65536 files"))?;
         let line = self.line_starts.partition_point(|start| *start <= at.name_span.start) as u32;
         self.table.add(Entry { key, figures, condition, file, line });
         Ok(())

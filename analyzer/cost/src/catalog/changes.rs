@@ -12,8 +12,12 @@ use crate::tables::Tables;
 pub(super) fn between(old: &Tables, new: &Tables) -> Vec<Change> {
     let overlays = old.overlays().chain(new.overlays());
     let keys: BTreeSet<_> = overlays.flat_map(|table| table.entries.iter().map(|entry| entry.key)).collect();
+    if keys.is_empty() {
+        return Vec::new();
+    }
     let (old, new) = (old.in_order(), new.in_order());
-    let both = [&old[..], &new[..]].concat();
+    // Both end with the imported table.
+    let both = [&old[..], &new[..new.len() - 1]].concat();
     let (before, after) = (Survey::with_sections_of(&old, &both), Survey::with_sections_of(&new, &both));
     keys.into_iter().flat_map(|key| of_key(key, &before, &after)).collect()
 }

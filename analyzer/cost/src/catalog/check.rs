@@ -1,10 +1,11 @@
 //! Finds the mistakes in an overlay, and the entries that change nothing.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-use backlit_cost_format::{Entry, Kind};
+use backlit_cost_format::{Entry, Kind, Table};
 use backlit_tool::catalog::Finding;
-use backlit_tool::{Base, Error, Model, Severity, Source};
+use backlit_tool::{Base, Error, Message, Model, Severity, Source};
 
 use super::survey::{Probe, Survey};
 use crate::tables::{Tables, project_files};
@@ -16,19 +17,27 @@ pub(super) fn findings(model: &Model) -> Result<Vec<Finding>, Error> {
     };
     let (tables, errors) = Tables::read(&files, base);
     let in_order = tables.in_order();
-    let (survey, overlay) = (Survey::of(&in_order), tables.own());
+    let (survey, overlay) = (LazyCell::new(|| Survey::of(&in_order)), tables.own());
     let mut entries: Vec<_> = overlay.entries.iter().collect();
     entries.sort_by_key(|entry| (entry.file, entry.line));
-    let warnings = entries.into_iter().filter_map(|entry| {
-        let cause = why_idle(entry, &survey)?;
-        let file = files.iter().find(|file| file.name == overlay.files[usize::from(entry.file)])?;
-        let message = format!("'{}' changes nothing: {cause}", entry.key);
-        Some(Finding::Warning(file.message(Severity::Warning, line_span(file, entry.line), message)))
-    });
-    Ok(errors.into_iter().map(Finding::Error).chain(warnings).collect())
+    let mut findings: Vec<_> = errors.into_iter().map(Finding::Error).collect();
+    for entries in entries.chunk_by(|a, b| a.file == b.file) {
+        let name = &overlay.files[usize::from(entries[0].file)];
+        let Some(source) = files.iter().find(|file| file.name == *name) else { continue };
+        let lines = line_spans(source);
+        findings.extend(entries.iter().filter_map(|entry| {
+            let text = format!("'{}' changes nothing: {}", entry.key, why_idle(overlay, entry, &survey)?);
+            let (line, mut out) = (entry.line as usize, Vec::new());
+            let span = lines[line - 1].clone();
+            Message { source, line, span, severity: Severity::Warning, text: text.as_bytes() }
+                .write(&mut out, false);
+            Some(Finding::Warning(out))
+        }));
+    }
+    Ok(findings)
 }
 
-fn why_idle(entry: &Entry, survey: &Survey<'_>) -> Option<&'static str> {
+fn why_idle(table: &Table, entry: &Entry, survey: &Survey<'_>) -> Option<&'static str> {
     let key = entry.key;
     let makes_a_difference = |(probe, kind): &(&Probe<'_>, Kind)| {
         let target = &probe.machine.target;
@@ -36,8 +45,8 @@ fn why_idle(entry: &Entry, survey: &Survey<'_>) -> Option<&'static str> {
             probe.tables.iter().flat_map(|table| table.candidates(key, *kind, &target.features, target.cpu));
         Probe::stated(key, *kind, candidates.nth(1)) != entry.figures[*kind as usize]
     };
-    let mut differences = survey.uses(entry).filter(makes_a_difference).peekable();
-    if survey.uses(entry).next().is_none() {
+    let mut differences = survey.uses(table, entry).filter(makes_a_difference).peekable();
+    if survey.uses(table, entry).next().is_none() {
         Some("other entries win on every target of its section")
     } else if differences.peek().is_none() {
         Some("its targets have these figures already")
@@ -48,8 +57,12 @@ fn why_idle(entry: &Entry, survey: &Survey<'_>) -> Option<&'static str> {
     }
 }
 
-fn line_span(file: &Source, line: u32) -> Range<usize> {
-    let mut lines = file.text.split_inclusive(|byte| *byte == b'\n');
-    let start = lines.by_ref().take(line as usize - 1).map(<[u8]>::len).sum();
-    start..start + lines.next().unwrap_or_default().trim_ascii_end().len()
+fn line_spans(file: &Source) -> Vec<Range<usize>> {
+    let mut next = 0;
+    let span = |line: &[u8]| {
+        let start = next;
+        next += line.len();
+        start..start + line.trim_ascii_end().len()
+    };
+    file.text.split_inclusive(|byte| *byte == b'\n').map(span).collect()
 }

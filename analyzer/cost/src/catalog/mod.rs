@@ -6,9 +6,10 @@ mod measure;
 mod show;
 mod survey;
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use backlit_cost_format::{Key, Kind, Table};
+use backlit_cost_format::{self as format, Key, Kind, Table};
 use backlit_cost_rules::Machine;
 use backlit_tool::catalog::{self, Change, Cpu, Description, Entry, Finding, Measurement};
 use backlit_tool::{Cancel, Error, Model, Source};
@@ -39,6 +40,10 @@ impl catalog::Catalog for Catalog {
             .collect()
     }
 
+    fn load(&self, model: &Model) -> Result<(), Error> {
+        Tables::load(model).map(drop)
+    }
+
     fn describe(&self, model: &Model, subject: &str, cpu: Option<&str>) -> Result<Vec<Description>, Error> {
         show::describe(&Tables::load(model)?.in_order(), subject, cpu).map_err(Error::new)
     }
@@ -48,18 +53,18 @@ impl catalog::Catalog for Catalog {
     }
 
     /// Legal types and lowerings are left out, since no overlay can change them.
-    fn entries(&self, model: &Model) -> Result<Vec<Entry>, Error> {
+    fn entries(&self, model: &Model, _: bool) -> Result<Vec<Entry>, Error> {
         let tables = Tables::load(model)?;
         let tables = tables.in_order();
-        let survey = survey::Survey::of(&tables);
+        let survey = LazyCell::new(|| survey::Survey::of(&tables));
         let all = tables.iter().flat_map(|table| table.entries.iter().map(move |entry| (*table, entry)));
         // An imported entry is out of force where an overlay hides it from every target.
         let overlaid = |key| tables[..tables.len() - 1].iter().any(|overlay| !overlay.places(key).is_empty());
-        let in_force = all.filter(|(_, entry)| {
-            entry.key.is_changeable() && (!overlaid(entry.key) || survey.uses(entry).next().is_some())
+        let in_force = all.filter(|(table, entry)| {
+            entry.key.is_changeable() && (!overlaid(entry.key) || survey.uses(table, entry).next().is_some())
         });
         let listed = in_force.map(|(table, entry)| Entry {
-            id: table.place(entry),
+            id: entry_id(&tables, (table, entry)),
             scope: table.section(entry).into(),
             name: entry.key.to_string(),
             example: entry.key.to_string(),
@@ -87,17 +92,23 @@ pub(crate) fn used_ids(machines: &[Machine], tables: &[&Table]) -> BTreeSet<Stri
     let mut ids = BTreeSet::new();
     for machine in machines {
         for (key, kind) in machine.take_lookups().into_iter().filter(|(key, _)| key.is_changeable()) {
-            ids.extend(machine.find(tables, key, kind).map(|(table, entry)| table.place(entry)));
+            ids.extend(machine.find(tables, key, kind).map(|found| entry_id(tables, found)));
             ids.insert(figure_id(machine, tables, key, kind));
         }
     }
     ids
 }
 
+/// Names an entry by numbers, which stay the same however the path of an overlay is spelt.
+fn entry_id(tables: &[&Table], (table, entry): (&Table, &format::Entry)) -> String {
+    let layer = tables.iter().take_while(|other| !std::ptr::eq(**other, table)).count();
+    format!("{} {layer}:{}:{}", entry.key, entry.file, entry.line)
+}
+
 /// Names one figure and what decides it. A test of throughput alone does not pin a latency.
 fn figure_id(machine: &Machine, tables: &[&Table], key: Key, kind: Kind) -> String {
-    let place = machine.find(tables, key, kind).map(|(table, entry)| table.place(entry));
-    format!("{key} {} {}", figure_name(key, kind), place.as_deref().unwrap_or("unset"))
+    let entry = machine.find(tables, key, kind).map(|found| entry_id(tables, found));
+    format!("{} {}", figure_name(key, kind), entry.unwrap_or_else(|| key.to_string()))
 }
 
 fn figure_name(key: Key, kind: Kind) -> &'static str {

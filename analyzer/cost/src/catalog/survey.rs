@@ -21,11 +21,8 @@ impl<'a> Probe<'a> {
     }
 
     fn of_section(condition: &Condition, tables: &'a [&'a Table]) -> Self {
-        let mut features = condition.needs | condition.cpu.map(at_its_best).unwrap_or_default();
-        for name in PROCESSORS.names(condition.lacks) {
-            let _ = PROCESSORS.switch(&mut features, &format!("-{name}"));
-        }
-        Self::new(features, condition.cpu, tables)
+        let features = condition.needs | condition.cpu.map(at_its_best).unwrap_or_default();
+        Self::new(PROCESSORS.without(features, condition.lacks), condition.cpu, tables)
     }
 
     fn new(features: Features, cpu: Option<usize>, tables: &'a [&'a Table]) -> Self {
@@ -87,8 +84,12 @@ impl<'a> Survey<'a> {
     }
 
     /// The targets and kinds for which an entry decides.
-    pub(super) fn uses(&self, entry: &Entry) -> impl Iterator<Item = (&Probe<'a>, Kind)> {
-        let all = self.0.iter().flat_map(|probe| Kind::ALL.map(|kind| (probe, kind)));
+    pub(super) fn uses(&self, table: &Table, entry: &Entry) -> impl Iterator<Item = (&Probe<'a>, Kind)> {
+        let condition = table.conditions[usize::from(entry.condition)];
+        let fits = move |probe: &&Probe<'_>| {
+            condition.holds(&probe.machine.target.features, probe.machine.target.cpu)
+        };
+        let all = self.0.iter().filter(fits).flat_map(|probe| Kind::ALL.map(|kind| (probe, kind)));
         all.filter(move |(probe, kind)| {
             probe.find(entry.key, *kind).is_some_and(|(_, found)| std::ptr::eq(found, entry))
         })

@@ -22,14 +22,13 @@ pub(super) fn report(args: &Check, parts: &Parts<'_>, context: &mut Context<'_>)
     let opened = Opened::named(&args.model, context)?;
     let mut checked = Checked { model: opened.name.clone(), errors: Vec::new(), warnings: Vec::new() };
     for catalog in parts.catalogs {
-        for finding in catalog.check(&opened.model).map_err(|error| opened.explain(error))? {
+        for finding in catalog.check(&opened.model)? {
             let (list, message) = match finding {
                 Finding::Error(error) => (&mut checked.errors, error.render(context.name)),
                 Finding::Warning(message) => (&mut checked.warnings, message),
             };
-            let message = opened.rename(&String::from_utf8_lossy(&message));
-            context.stderr.write_all(message.as_bytes())?;
-            list.push(message);
+            context.stderr.write_all(&message)?;
+            list.push(String::from_utf8_lossy(&message).into_owned());
         }
     }
     Ok(checked)

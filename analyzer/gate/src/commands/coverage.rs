@@ -34,20 +34,26 @@ struct Scope {
     unused: BTreeMap<String, String>,
 }
 
-pub(super) fn report(args: &Coverage, parts: &Parts<'_>, context: &Context<'_>) -> Result<Covered, Error> {
+/// Only JSON shows the examples.
+pub(super) fn report(
+    args: &Coverage,
+    with_examples: bool,
+    parts: &Parts<'_>,
+    context: &Context<'_>,
+) -> Result<Covered, Error> {
     let opened = Opened::chosen(args.choice.model.as_deref(), context)?;
-    let entries = parts.catalogs.iter().map(|catalog| catalog.entries(&opened.model));
-    let entries = entries.collect::<Result<Vec<_>, _>>().map_err(|error| opened.explain(error))?;
-    let usage = suite::usage(&args.suites, &opened, parts, context)?;
+    let entries = parts.catalogs.iter().map(|catalog| catalog.entries(&opened.model, with_examples));
+    let entries = entries.collect::<Result<Vec<_>, _>>()?;
+    let usage = suite::usage(&args.suites, &opened.model, parts, context)?;
     let mut backends = Vec::new();
     for ((catalog, entries), ids) in parts.catalogs.iter().zip(entries).zip(&usage.ids) {
-        let used = entries.iter().filter(|entry| ids.contains(&entry.id)).count();
         let mut backend =
-            Backend { backend: catalog.backend(), entries: entries.len(), used, scopes: BTreeMap::new() };
+            Backend { backend: catalog.backend(), entries: entries.len(), used: 0, scopes: BTreeMap::new() };
         for entry in entries {
             let scope = backend.scopes.entry(entry.scope).or_default();
-            if ids.contains(&entry.id) { &mut scope.used } else { &mut scope.unused }
-                .insert(entry.name, entry.example);
+            let is_used = ids.contains(&entry.id);
+            backend.used += usize::from(is_used);
+            if is_used { &mut scope.used } else { &mut scope.unused }.insert(entry.name, entry.example);
         }
         backends.push(backend);
     }

@@ -30,7 +30,7 @@ pub(super) fn report(args: &Choice, parts: &Parts<'_>, context: &Context<'_>) ->
     let mut backends = Vec::new();
     for catalog in parts.catalogs {
         let mut entries = BTreeMap::new();
-        for entry in catalog.entries(&opened.model).map_err(|error| opened.explain(error))? {
+        for entry in catalog.entries(&opened.model, false)? {
             *entries.entry(entry.scope).or_default() += 1;
         }
         let cpus = catalog.cpus().into_iter().map(|cpu| (cpu.name, cpu.same_as)).collect();

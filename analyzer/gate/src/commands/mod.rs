@@ -41,7 +41,9 @@ pub(crate) fn run(flags: &Flags, parts: &Parts<'_>, context: &mut Context<'_>) -
         Command::Show(args) => print(&show::report(args, parts, context)?, flags, context),
         Command::Check(args) => print(&check::report(args, parts, context)?, flags, context),
         Command::Diff(args) => print(&diff::report(args, parts, context)?, flags, context),
-        Command::Coverage(args) => print(&coverage::report(args, parts, context)?, flags, context),
+        Command::Coverage(args) => {
+            print(&coverage::report(args, flags.format == Format::Json, parts, context)?, flags, context)
+        }
     }
 }
 

@@ -5,10 +5,11 @@ use backlit_tool::{Context, Error};
 use serde::Serialize;
 
 use super::Report;
+use crate::Parts;
+use crate::cpus::Cpus;
 use crate::flags::Show;
 use crate::models::Opened;
 use crate::page::{Align, Block, Table, name, words};
-use crate::{Parts, workloads};
 
 #[derive(Serialize)]
 pub(super) struct Shown {
@@ -24,17 +25,19 @@ struct Described {
 
 pub(super) fn report(args: &Show, parts: &Parts<'_>, context: &Context<'_>) -> Result<Shown, Error> {
     let opened = Opened::chosen(args.choice.model.as_deref(), context)?;
-    workloads::check_cpus(args.mcpu.as_slice(), parts.catalogs)?;
-    let is_cpu = |word: &String| workloads::check_cpus(std::slice::from_ref(word), parts.catalogs).is_ok();
+    let cpus = Cpus::of(parts.catalogs);
+    cpus.check(args.mcpu.as_slice())?;
     let (cpu, subject) = match &args.subject[..] {
-        [first, rest @ ..] if !rest.is_empty() && args.mcpu.is_none() && is_cpu(first) => (Some(first), rest),
+        [first, rest @ ..] if !rest.is_empty() && args.mcpu.is_none() && cpus.has(first) => {
+            (Some(first), rest)
+        }
         subject => (args.mcpu.as_ref(), subject),
     };
     let subject = subject.join(" ");
     let (mut descriptions, mut complaints) = (Vec::new(), String::new());
     for catalog in parts.catalogs {
         // A broken overlay must not pass for a subject that only the other backend knows.
-        catalog.changes(&opened.model, &opened.model).map_err(|error| opened.explain(error))?;
+        catalog.load(&opened.model)?;
         let backend = catalog.backend();
         match catalog.describe(&opened.model, &subject, cpu.map(String::as_str)) {
             Ok(found) => {
@@ -45,9 +48,6 @@ pub(super) fn report(args: &Show, parts: &Parts<'_>, context: &Context<'_>) -> R
     }
     if descriptions.is_empty() {
         return Err(Error::new(format!("there are no figures for '{subject}'{complaints}")));
-    }
-    for figure in descriptions.iter_mut().flat_map(|described| &mut described.description.figures) {
-        figure.origin = opened.rename(&figure.origin);
     }
     Ok(Shown { descriptions })
 }

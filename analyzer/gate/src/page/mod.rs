@@ -68,23 +68,21 @@ impl Line {
     }
 
     /// Adds `names` with commas between them.
-    pub(crate) fn list<'a>(self, names: impl IntoIterator<Item = &'a String>, all: bool) -> Self {
-        let separated = |line: Self, (index, item): (usize, Self)| {
-            let separator = if index == 0 { "" } else { ", " };
-            Self([line.words(separator).0, item.0].concat())
-        };
-        one_to_a_line(names, all).into_iter().enumerate().fold(self, separated)
+    pub(crate) fn list<'a>(mut self, names: impl IntoIterator<Item = &'a String>, all: bool) -> Self {
+        for (index, item) in one_to_a_line(names, all).into_iter().enumerate() {
+            self = self.words(if index == 0 { "" } else { ", " });
+            self.0.extend(item.0);
+        }
+        self
     }
 }
 
 /// A cell of `names`: all of them, or the first few and a count of the rest.
 pub(crate) fn one_to_a_line<'a>(names: impl IntoIterator<Item = &'a String>, all: bool) -> Cell {
-    let mut lines: Cell = names.into_iter().map(|text| name(text)).collect();
-    if !all && lines.len() > FEW + 1 {
-        let rest = lines.drain(FEW..).len();
-        lines.push(words(format!("and {rest} more")));
-    }
-    lines
+    let names: Vec<_> = names.into_iter().collect();
+    let (shown, rest) = names.split_at(if all || names.len() <= FEW + 1 { names.len() } else { FEW });
+    let count = (!rest.is_empty()).then(|| words(format!("and {} more", rest.len())));
+    shown.iter().map(|text| name(text)).chain(count).collect()
 }
 
 #[cfg(test)]

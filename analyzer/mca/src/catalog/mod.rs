@@ -38,6 +38,10 @@ impl catalog::Catalog for Catalog {
         tables::cpus().filter_map(cpu).collect()
     }
 
+    fn load(&self, model: &Model) -> Result<(), Error> {
+        Models::load(model).map(drop)
+    }
+
     fn describe(&self, model: &Model, subject: &str, cpu: Option<&str>) -> Result<Vec<Description>, Error> {
         describe::describe(Models::load(model)?, subject, cpu)
     }
@@ -52,8 +56,8 @@ impl catalog::Catalog for Catalog {
         Ok(errors.into_iter().map(Finding::Error).chain(warnings).collect())
     }
 
-    fn entries(&self, model: &Model) -> Result<Vec<Entry>, Error> {
-        Ok(entries::entries(Models::load(model)?))
+    fn entries(&self, model: &Model, with_examples: bool) -> Result<Vec<Entry>, Error> {
+        Ok(entries::entries(Models::load(model)?, with_examples))
     }
 
     fn changes(&self, old: &Model, new: &Model) -> Result<Vec<Change>, Error> {

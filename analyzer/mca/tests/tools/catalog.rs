@@ -118,7 +118,7 @@ fn a_run_that_shows_a_change_logs_it() {
 
 #[test]
 fn each_entry_is_used_by_its_example() {
-    let entries = Mca.entries(&Model::IMPORTED).unwrap();
+    let entries = Mca.entries(&Model::IMPORTED, true).unwrap();
     for cpu in ["sandybridge", "btver2", "znver4"] {
         let own = || entries.iter().filter(|entry| entry.scope == cpu);
         let has_code = |example: &str| !example.starts_with(char::is_uppercase);

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Report;
 use crate::changes::{Group, group};
+use crate::cpus::{self, Cpus};
 use crate::flags::Diff;
 use crate::models::Opened;
 use crate::page::Block;
@@ -31,16 +32,7 @@ pub(super) struct Compared {
 
 pub(super) fn report(args: &Diff, parts: &Parts<'_>, context: &Context<'_>) -> Result<Compared, Error> {
     let (old, new) = (Opened::named(&args.old, context)?, Opened::named(&args.new, context)?);
-    compare(args, [&old, &new], parts, context).map_err(|error| old.explain(new.explain(error)))
-}
-
-fn compare(
-    args: &Diff,
-    [old, new]: [&Opened; 2],
-    parts: &Parts<'_>,
-    context: &Context<'_>,
-) -> Result<Compared, Error> {
-    workloads::check_cpus(&args.mcpu, parts.catalogs)?;
+    Cpus::of(parts.catalogs).check(&args.mcpu)?;
     let files = workloads::find(&args.workloads, parts.catalogs, context)?;
     let changes = parts.catalogs.iter().map(|catalog| catalog.changes(&old.model, &new.model));
     let changes = changes.collect::<Result<Vec<_>, _>>()?;
@@ -51,8 +43,8 @@ fn compare(
         if changes.is_empty() || args.workloads.is_empty() {
             continue;
         }
-        let cpus = workloads::cpus_to_measure(catalog, changes, &args.mcpu);
-        let effects = workloads::measure(catalog, files, &cpus, [old, new], context)?;
+        let cpus = cpus::to_measure(catalog, changes, &args.mcpu);
+        let effects = workloads::measure(catalog, files, &cpus, [&old.model, &new.model], context)?;
         report
             .unmeasured
             .extend(effects.iter().all(|effect| effect.old.is_none()).then(|| catalog.backend()));
@@ -64,7 +56,7 @@ fn compare(
     report.offenders = report.workloads.iter().filter(offends).cloned().collect();
 
     if !args.require_tests.is_empty() {
-        let usage = suite::usage(&args.require_tests, new, parts, context)?;
+        let usage = suite::usage(&args.require_tests, &new.model, parts, context)?;
         let untested =
             parts.catalogs.iter().zip(&changes).zip(&usage.ids).flat_map(|((catalog, changes), ids)| {
                 group(catalog.backend(), changes.iter().filter(|change| !ids.contains(&change.id)))
