@@ -82,6 +82,7 @@ pub(super) fn simulate(
     let mut total = tasks.len() as Count * Count::from(options.iterations);
     while core.next < total || !core.executing.is_empty() || core.carried.is_some() {
         cancel.check()?;
+        let (progress, stalls) = (core.progress(), core.record.stalls);
         core.cycle(total);
         if core.executing.iter().all(|flight| flight.instruction >= shown)
             && let Some(skip) = watcher.look(&core, &core.record, core.now, core.next, total - core.next)
@@ -89,6 +90,11 @@ pub(super) fn simulate(
             total -= skip.apply(&mut core.record);
         }
         core.now += 1;
+        if core.progress() == progress {
+            let idle = core.next_event() - core.now;
+            core.record.repeat_idle_cycle(stalls, idle);
+            core.now += idle;
+        }
     }
     Ok(core.record)
 }
@@ -122,6 +128,17 @@ impl<'a> Core<'a> {
             self.record.stall(stall);
         }
         self.record.end_cycle();
+    }
+
+    /// If a cycle leaves these numbers alone, then no instruction has moved.
+    fn progress(&self) -> (Count, usize, Option<u32>) {
+        (self.next, self.executing.len(), self.carried.map(|(_, left)| left))
+    }
+
+    /// After a cycle in which nothing moved, the first in which something can.
+    fn next_event(&self) -> Count {
+        let ends = self.executing.iter().map(|flight| flight.finishes);
+        ends.chain(self.stalled.as_ref().map(|stalled| stalled.until)).min().unwrap_or(0).max(self.now)
     }
 
     fn finish_executing(&mut self) {

@@ -18,8 +18,9 @@ pub(super) struct Wait {
 
 #[derive(Default)]
 struct Group {
-    /// Its first instruction.
-    first: Count,
+    /// Its last instruction so far. In a loop without stores one group stays open for ever, so a state that
+    /// held its first would never repeat.
+    newest: Count,
     unissued: u32,
     unfinished: u32,
     /// How many earlier groups it waits for that have not wholly issued.
@@ -84,13 +85,14 @@ impl Memory {
     pub(super) fn dispatch(&mut self, task: &Task, instruction: Count, now: Count) -> GroupId {
         self.loads += u32::from(task.loads);
         self.stores += u32::from(task.stores);
-        let age = |group: Option<GroupId>| group.map(|group| self.groups[group].first);
+        let age = |group: Option<GroupId>| group.map(|group| self.groups[group].newest);
         let newest_load = std::cmp::max_by_key(self.last_load, self.last_load_barrier, |&group| age(group));
         if let Some(open) = newest_load.filter(|_| !task.stores && !task.is_load_barrier)
             && newest_load != self.last_load_barrier
             && age(newest_load) > age(self.last_store)
             && self.groups[open].unissued > 0
         {
+            self.groups[open].newest = instruction;
             self.groups[open].unissued += 1;
             self.groups[open].unfinished += 1;
             return open;
@@ -177,13 +179,13 @@ impl Memory {
         [&mut self.last_load, &mut self.last_store, &mut self.last_load_barrier, &mut self.last_store_barrier]
     }
 
-    fn open_group(&mut self, first: Count) -> GroupId {
+    fn open_group(&mut self, newest: Count) -> GroupId {
         let id = self.unused.pop().unwrap_or_else(|| {
             self.groups.push(Group::default());
             self.groups.len() - 1
         });
         let later = std::mem::take(&mut self.groups[id].later);
-        self.groups[id] = Group { first, unissued: 1, unfinished: 1, later, ..Group::default() };
+        self.groups[id] = Group { newest, unissued: 1, unfinished: 1, later, ..Group::default() };
         id
     }
 
@@ -213,7 +215,7 @@ impl Memory {
     /// Describes an unfinished group. Those that it links to are unfinished too.
     pub(super) fn describe_group(&self, id: GroupId, description: &mut Description) {
         let group = &self.groups[id];
-        description.instruction(group.first);
+        description.instruction(group.newest);
         for count in [
             group.unissued,
             group.unfinished,
@@ -224,7 +226,7 @@ impl Memory {
             description.number(count);
         }
         for &(later, is_for_data) in &group.later {
-            description.instruction(self.groups[later].first);
+            description.instruction(self.groups[later].newest);
             description.number(is_for_data);
         }
     }

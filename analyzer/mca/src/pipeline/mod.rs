@@ -2,7 +2,7 @@
 //!
 //! `ports`, `registers` and `memory` hold the hardware's state. `out_of_order` and `in_order` move
 //! instructions through them and write to a `Record`, which is all that the views see. Times are absolute
-//! cycles, so nothing counts down while it waits.
+//! cycles, so nothing counts down while it waits, and the cycles in which nothing can move are passed over.
 
 mod blame;
 mod critical_path;

@@ -49,6 +49,8 @@ struct Core<'a> {
     blame: Option<Blame<'a>>,
     producers: Vec<Producer>,
     taken: Vec<Taken>,
+    /// The places in `blocked` of those that an issue may have freed.
+    unblocked: Vec<usize>,
 }
 
 pub(super) fn simulate(
@@ -86,6 +88,7 @@ pub(super) fn simulate(
         blame: options.finds_bottlenecks.then(|| Blame::new(tasks.len(), processor, options)),
         producers: Vec::new(),
         taken: Vec::new(),
+        unblocked: Vec::new(),
     };
     // The timeline and the search for bottlenecks need every cycle that they cover.
     let past_timeline = core.record.timeline.len() as Count + Count::from(reorder_buffer);
@@ -93,12 +96,18 @@ pub(super) fn simulate(
         Watcher::new(tasks.len(), if options.finds_bottlenecks { Count::MAX } else { past_timeline });
     while core.window.oldest < core.total {
         cancel.check()?;
+        let (progress, stalls) = (core.progress(), core.record.stalls);
         core.cycle();
         let left = core.total - core.decoded.max(core.window.next);
         if let Some(skip) = watcher.look(&core, &core.record, core.now, core.window.next, left) {
             core.total -= skip.apply(&mut core.record);
         }
         core.now += 1;
+        if core.progress() == progress && core.blame.is_none() {
+            let idle = core.next_event() - core.now;
+            core.record.repeat_idle_cycle(stalls, idle);
+            core.now += idle;
+        }
     }
     let has_stalled = core.record.stalls.iter().any(|&count| count > 0);
     Ok((core.record, core.blame.map(|blame| blame.conclude(has_stalled))))
@@ -133,6 +142,19 @@ impl<'a> Core<'a> {
             );
         }
         self.record.end_cycle();
+    }
+
+    /// Instructions only move forward, so if a cycle leaves these numbers alone then none has moved.
+    fn progress(&self) -> (Count, Count, Count, u32, [usize; 4]) {
+        let lengths = [self.blocked.len(), self.pending.len(), self.ready.len(), self.executing.len()];
+        (self.window.oldest, self.window.next, self.decoded, self.carried_uops, lengths)
+    }
+
+    /// After a cycle in which nothing moved, the first in which something can.
+    fn next_event(&self) -> Count {
+        let arrivals = self.pending.iter().map(|&instruction| self.window[instruction].inputs_ready);
+        let ends = self.executing.iter().map(|&(_, finishes)| finishes).chain(self.ports.releases());
+        arrivals.chain(ends).filter(|&cycle| cycle >= self.now).min().unwrap_or(self.now)
     }
 
     fn retire(&mut self) {
@@ -187,12 +209,13 @@ impl<'a> Core<'a> {
     // The lists lose members by `swap_remove`. The order that results decides which waiting instruction
     // the search for bottlenecks sees held up, and it is LLVM's.
     fn promote_blocked(&mut self) {
-        let mut at = 0;
-        while let Some(&instruction) = self.blocked.get(at) {
-            if self.is_blocked(instruction) {
-                at += 1;
-            } else {
+        self.unblocked.sort_unstable_by(|one, other| other.cmp(one));
+        while let Some(at) = self.unblocked.pop() {
+            while self.blocked.get(at).is_some_and(|&instruction| !self.is_blocked(instruction)) {
                 self.pending.push(self.blocked.swap_remove(at));
+                if let Some(&moved) = self.blocked.get(at) {
+                    self.window[moved].blocked_at = at;
+                }
             }
         }
     }
@@ -246,9 +269,10 @@ impl<'a> Core<'a> {
                 self.now,
             );
         }
-        let mut has_unblocked = self.window.issue(instruction, self.now);
-        if let Some(group) = group {
-            has_unblocked |= self.memory.issue(group, instruction, self.now, finishes);
+        self.window.issue(instruction, self.now, &mut self.unblocked);
+        if group.is_some_and(|group| self.memory.issue(group, instruction, self.now, finishes)) {
+            self.unblocked.clear();
+            self.unblocked.extend((0..self.blocked.len()).rev());
         }
         if task.latency == 0 {
             self.finish(instruction);
@@ -256,7 +280,7 @@ impl<'a> Core<'a> {
             self.executing.push((instruction, finishes));
         }
         // With a read advance, a consumer can issue in this very cycle.
-        if has_unblocked {
+        if !self.unblocked.is_empty() {
             self.promote_blocked();
             self.promote_pending();
         }
@@ -344,6 +368,7 @@ impl<'a> Core<'a> {
             blame.note_dispatch(instruction, task, is_pending);
         }
         if is_blocked {
+            self.window[instruction].blocked_at = self.blocked.len();
             return self.blocked.push(instruction);
         } else if is_pending {
             return self.pending.push(instruction);

@@ -133,6 +133,11 @@ impl<'a> Ports<'a> {
         });
     }
 
+    /// The cycle in which each busy unit and each locked group comes free.
+    pub(super) fn releases(&self) -> impl Iterator<Item = Count> {
+        self.busy.iter().map(|busy| busy.until)
+    }
+
     /// The bits of the resources that keep an instruction from issuing, or 0.
     #[inline]
     pub(super) fn obstacles(&self, demand: &Demand) -> u64 {

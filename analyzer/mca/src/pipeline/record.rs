@@ -101,9 +101,9 @@ impl Histogram {
 }
 
 impl Occupancy {
-    fn end_cycle(&mut self) {
+    fn end_cycles(&mut self, count: u64) {
         self.most = self.most.max(self.now);
-        self.sum += u64::from(self.now);
+        self.sum = self.sum.wrapping_add(u64::from(self.now) * count);
     }
 }
 
@@ -192,12 +192,23 @@ impl Record {
     }
 
     pub(super) fn end_cycle(&mut self) {
-        self.cycles += 1;
-        self.dispatched.end_cycle();
-        self.issued.end_cycle();
-        self.retired.end_cycle();
-        self.reorder_buffer.end_cycle();
-        self.buffered.iter().for_each(|&resource| self.buffers[resource].end_cycle());
+        self.histograms().into_iter().for_each(Histogram::end_cycle);
+        self.pass(1);
+    }
+
+    /// Adds `count` cycles like the last, in which nothing moved. `stalls` are those from before it.
+    pub(super) fn repeat_idle_cycle(&mut self, stalls: [u64; 6], count: u64) {
+        for (now, then) in self.stalls.iter_mut().zip(stalls) {
+            *now += (*now - then) * count;
+        }
+        self.histograms().into_iter().for_each(|histogram| histogram.cycles[0] += count);
+        self.pass(count);
+    }
+
+    fn pass(&mut self, cycles: u64) {
+        self.cycles += cycles;
+        self.reorder_buffer.end_cycles(cycles);
+        self.buffered.iter().for_each(|&resource| self.buffers[resource].end_cycles(cycles));
     }
 
     /// Adds what happened since `earlier` another `times` times.
@@ -206,7 +217,7 @@ impl Record {
             then.cycles.resize(now.cycles.len(), 0);
         }
         for (now, then) in self.totals().into_iter().zip(earlier.totals()) {
-            *now = now.wrapping_add((*now - *then).wrapping_mul(times));
+            *now = now.wrapping_add(now.wrapping_sub(*then).wrapping_mul(times));
         }
     }
 

@@ -37,6 +37,8 @@ pub(super) struct Flight<'a> {
     pub(super) unknown_inputs: u32,
     /// When the others let it issue.
     pub(super) inputs_ready: Count,
+    /// Its place in the list of those that wait for an instruction to issue, while it is one.
+    pub(super) blocked_at: usize,
     pub(super) issued: Option<Count>,
     /// Whether renaming did all its work.
     pub(super) is_removed: bool,
@@ -72,6 +74,7 @@ impl<'a> Window<'a> {
             index: 0,
             unknown_inputs: 0,
             inputs_ready: 0,
+            blocked_at: 0,
             issued: None,
             is_removed: false,
             is_executed: false,
@@ -123,16 +126,16 @@ impl<'a> Window<'a> {
         self.deliver(consumer, producer.instruction, written, now);
     }
 
-    /// Tells an instruction's consumers when its results come. Returns whether one of them now knows all its inputs.
+    /// Tells an instruction's consumers when its results come. `unblocked` gets the
+    /// `blocked_at` of those that now know all their inputs.
     #[inline]
-    pub(super) fn issue(&mut self, instruction: Count, now: Count) -> bool {
+    pub(super) fn issue(&mut self, instruction: Count, now: Count, unblocked: &mut Vec<usize>) {
         let flight = &mut self[instruction];
         flight.issued = Some(now);
         let (task, mut consumers) = (flight.task, std::mem::take(&mut flight.consumers));
         if self.keeps_waits {
             consumers.sort_by_key(|consumer| consumer.write);
         }
-        let mut has_unblocked = false;
         for consumer in consumers.drain(..) {
             self.deliver(
                 consumer,
@@ -142,10 +145,11 @@ impl<'a> Window<'a> {
             );
             let waiting = &mut self[consumer.instruction];
             waiting.unknown_inputs -= 1;
-            has_unblocked |= waiting.unknown_inputs == 0;
+            if waiting.unknown_inputs == 0 {
+                unblocked.push(waiting.blocked_at);
+            }
         }
         self[instruction].consumers = consumers;
-        has_unblocked
     }
 
     #[inline]

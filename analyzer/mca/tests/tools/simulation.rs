@@ -1,12 +1,13 @@
-//! Skipping the repeats of a steady state changes no figure.
+//! Skipping the repeats of a steady state, and the cycles in which nothing moves, changes no figure.
 
 use crate::report;
 
-const LOOPS: [&str; 5] = [
+const LOOPS: [&str; 6] = [
     "addq %rax, %rbx; imulq %rbx, %rcx; movq %rcx, (%rdi); movq 8(%rdi), %rdx; decq %rsi",
     "movq %rax, %rbx; xorl %ecx, %ecx; movb %cl, %al; xchgq %rbx, %rdx; movaps %xmm0, %xmm1",
     "cvtsi2sd %eax, %xmm0; pinsrw $1, %ecx, %xmm1; incl %eax; divsd %xmm0, %xmm2",
     "lock addl $1, (%rdi); mfence; movl (%rsi), %eax; lfence; pushq %rax; popq %rbx",
+    "movzbl (%rsi), %eax; xorl (%rbx,%rax,4), %edx; mulpd (%rdi), %xmm0; addq %rdx, %rsi",
     "call f; rep movsb; fsin; nop",
 ];
 
@@ -42,6 +43,10 @@ fn a_skipped_run_equals_a_whole_one_in_order() {
 #[test]
 fn a_billion_iterations_are_counted() {
     assert!(report("-iterations=1000000000", "imulq %rax, %rax").contains("Total Cycles:      3000000003\n"));
+    // These loads keep one group of the load/store unit open for ever.
+    assert!(
+        report("-iterations=1000000000", "movq (%rax), %rax").contains("Total Cycles:      5000000003\n")
+    );
     assert!(
         report("-iterations=1000000000 -mcpu=atom", "incl %eax").contains("Total Cycles:      1000000001\n")
     );
