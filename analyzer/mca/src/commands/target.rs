@@ -97,8 +97,7 @@ impl TargetFlags {
         }
         let syntax = if self.x86_asm_syntax == Some(SyntaxName::Intel) { Syntax::Intel } else { Syntax::Att };
         let model = Model::choose(self.model.as_deref(), context)?;
-        let models = Models::load(&model)?;
-        let processor = index.map(|index| models.into_processor(index));
+        let processor = Models::load_one(&model, index)?;
         Ok(Target { triple, cpu: cpu.to_owned(), settings: Settings::new(syntax, mode), processor, model })
     }
 

@@ -51,10 +51,15 @@ pub(super) struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    /// Returns what the edit is about, and the keys of the figures that it gave new values.
-    pub(super) fn make(&mut self, edit: Edit<'_>) -> Result<(Part, Vec<&'static str>), Error> {
+    /// Returns what the edit is about and, if it `explains`, the keys of the figures that it gave new values.
+    pub(super) fn make(
+        &mut self,
+        edit: Edit<'_>,
+        explains: bool,
+    ) -> Result<(Part, Vec<&'static str>), Error> {
         let part = self.subject(edit)?;
-        let before = self.processor.figures(part);
+        let figures = |processor: &Processor| if explains { processor.figures(part) } else { Vec::new() };
+        let before = figures(self.processor);
         match (edit, part) {
             (Edit::Size(_, size), _) => self.resize(part, size)?,
             (Edit::Resource(entry), Part::Resource(index)) => self.change_resource(index, entry)?,
@@ -66,7 +71,7 @@ impl Editor<'_> {
             }
             _ => unreachable!("an edit's subject is of its own kind"),
         }
-        let after = self.processor.figures(part).into_iter();
+        let after = figures(self.processor).into_iter();
         Ok((part, after.filter(|figure| !before.contains(figure)).map(|(key, _)| key).collect()))
     }
 

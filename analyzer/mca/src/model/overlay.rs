@@ -23,6 +23,8 @@ pub(crate) struct Models {
     /// Where in `statements` the topmost overlay starts.
     top: usize,
     errors: Vec<Error>,
+    /// Whether to work out what each statement changes, which takes a quarter of the time.
+    explains: bool,
 }
 
 /// One entry of an overlay.
@@ -39,29 +41,39 @@ pub(crate) struct Statement {
 impl Models {
     /// A mistake in any file of the overlays is an error, whichever model it is about.
     pub(crate) fn load(model: &Model) -> Result<Self, Error> {
-        let (models, errors) = Self::load_with_errors(model)?;
-        errors.into_iter().next().map_or(Ok(models), Err)
+        Self::read(model, true)?.checked()
+    }
+
+    /// The model with this index, for a run that need not know which entry changed what.
+    pub(crate) fn load_one(model: &Model, index: Option<usize>) -> Result<Option<Processor>, Error> {
+        let mut changed = Self::read(model, false)?.checked()?.processors;
+        Ok(index.map(|index| changed.remove(&index).unwrap_or_else(|| Processor::imported(index))))
     }
 
     /// Passes over the entries that have mistakes.
     pub(crate) fn load_with_errors(model: &Model) -> Result<(Self, Vec<Error>), Error> {
-        let mut models = Self::default();
+        let mut models = Self::read(model, true)?;
+        let errors = std::mem::take(&mut models.errors);
+        Ok((models, errors))
+    }
+
+    fn read(model: &Model, explains: bool) -> Result<Self, Error> {
+        let mut models = Self { explains, ..Self::default() };
         if model.base == Base::Bundled {
             models.apply(tables::overlay().map(|(name, text, file)| Ok((Source::new(name, text), file))));
         }
         if model.overlay.is_some() {
             models.apply(model.overlay_files(BACKEND)?.into_iter().map(parse));
         }
-        let errors = std::mem::take(&mut models.errors);
-        Ok((models, errors))
+        Ok(models)
+    }
+
+    fn checked(mut self) -> Result<Self, Error> {
+        std::mem::take(&mut self.errors).into_iter().next().map_or(Ok(self), Err)
     }
 
     pub(crate) fn processor(&mut self, index: usize) -> &mut Processor {
         self.processors.entry(index).or_insert_with(|| Processor::imported(index))
-    }
-
-    pub(crate) fn into_processor(mut self, index: usize) -> Processor {
-        self.processors.remove(&index).unwrap_or_else(|| Processor::imported(index))
     }
 
     /// The entries of the overlay that was asked for, without those of the one beneath it.
@@ -97,8 +109,9 @@ impl Models {
             if self.errors.len() >= MOST_ERRORS {
                 break;
             }
+            let explains = self.explains;
             let mut editor = Editor { source: &source, processor: self.processor(model), key: &key };
-            let (part, changed) = match editor.make(edit) {
+            let (part, changed) = match editor.make(edit, explains) {
                 Ok(made) => made,
                 Err(error) => {
                     self.errors.push(error);
@@ -124,10 +137,9 @@ impl Statement {
 }
 
 fn parse(source: Source) -> Result<(Source, ModelFile), Error> {
-    let mistake = match std::str::from_utf8(&source.text).map(toml::from_str) {
-        Ok(Ok(file)) => return Ok((source, file)),
-        Ok(Err(mistake)) => mistake,
-        Err(cause) => return Err(source.error(cause.valid_up_to()..0, "a TOML file must be saved as UTF-8")),
+    let mistake = match toml::from_str(source.toml_text()?) {
+        Ok(file) => return Ok((source, file)),
+        Err(mistake) => mistake,
     };
     // The message names an unknown word and then the known ones, each in backticks.
     let mut words = mistake.message().split('`').skip(1).step_by(2);

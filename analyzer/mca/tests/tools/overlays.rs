@@ -47,12 +47,7 @@ fn an_entry_changes_the_case_that_its_key_is_in() {
 #[test]
 fn the_simulation_follows_every_kind_of_change() {
     let cycles = |changes: &str, code| {
-        let done = with_overlay(
-            backlit_mca::run_mca,
-            &format!("\u{feff}{HEAD}{changes}").replace('\n', "\r\n"),
-            "",
-            code,
-        );
+        let done = with_overlay(backlit_mca::run_mca, &format!("{HEAD}{changes}"), "", code);
         done.stdout
             .lines()
             .find_map(|line| line.strip_prefix("Total Cycles:"))
@@ -102,6 +97,20 @@ fn a_mistake_has_its_place_and_a_near_match() {
         let done = with_overlay(backlit_mca::run_sched, &file, "-mcpu=znver3", "nop");
         assert!(done.status == 1 && done.stderr.contains(expected), "{file}\n{}", done.stderr);
     }
+}
+
+#[test]
+fn reads_files_as_they_are_saved() {
+    let text = "\u{feff}format\t= 1\r\ncpu = 'haswell'\r\n[instructions]\r\n\t'imul\t%ecx, %eax'.latency = 4";
+    let folder = overlay(text);
+    let file = folder.path().join("mca/it's \"é\".toml");
+    std::fs::rename(folder.path().join("mca/a.toml"), &file).unwrap();
+    let sched =
+        || run(backlit_mca::run_sched, &format!("--model={}", folder.path().display()), "imul %esi, %edi");
+    assert!(sched().stdout.ends_with("[4:1.00]"), "{}", sched().stderr);
+
+    std::fs::write(&file, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+    assert!(sched().stderr.contains("UTF-8"), "{}", sched().stderr);
 }
 
 #[test]
