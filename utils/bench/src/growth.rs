@@ -49,7 +49,32 @@ pub(crate) const SHAPES: &[Shape] = &[
     // FileCheck, the updater and the linter.
 
     // The machine-code analyzer.
-
+    Shape {
+        name: "grow-block",
+        unit: "instructions in one block, with every view",
+        size: 2_000,
+        files: |size| vec![("a.s", lines(size, |n| format!("addq {n}(%rdi), %r{}", 8 + n % 8)))],
+        command: "backlit-analyzer mca -mcpu=znver3 -iterations=10 -all-views a.s",
+        status: 0,
+    },
+    Shape {
+        name: "grow-loops",
+        unit: "functions with a loop, under `--loops`",
+        size: 200,
+        files: |size| {
+            vec![("a.s", lines(size, |n| format!("f{n}:\n.L{n}: imull (%rdi), %eax\njne .L{n}\nret")))]
+        },
+        command: "backlit-analyzer mca -mcpu=haswell --loops a.s",
+        status: 0,
+    },
+    Shape {
+        name: "grow-sched",
+        unit: "lines that get `sched` comments",
+        size: 30_000,
+        files: |size| vec![("a.s", lines(size, |n| format!(".L{n}: vaddps {n}(%rdi), %ymm1, %ymm2")))],
+        command: "backlit-analyzer sched -mcpu=haswell a.s",
+        status: 0,
+    },
     // The cost model.
 ];
 

@@ -1,5 +1,7 @@
 //! From an instruction as it is written to what the assembler emits, by trying its other spellings in turn.
 
+use std::borrow::Cow;
+
 use backlit_mca_format::{Detail, Register, RegisterKind, Scheme, Syntax};
 use backlit_tool::did_you_mean;
 
@@ -46,7 +48,6 @@ pub(super) fn assemble(
     written: Written,
     syntax: Syntax,
     mode: Mode,
-    suggests_names: bool,
 ) -> Result<(Option<Instruction>, Instruction)> {
     let matcher = Matcher { syntax, mode, prefixes: written.prefixes };
     let waits = WAITING.contains(&&*written.mnemonic);
@@ -70,7 +71,7 @@ pub(super) fn assemble(
         }
     }
     let Some(mut instruction) = found.into_iter().next() else {
-        return Err(matcher.explain(mnemonic, &written, suggests_names));
+        return Err(matcher.explain(mnemonic, &written));
     };
     if let Some(high) = unencodable_high_byte(&instruction) {
         let message = format!("can't encode '{high}' in an instruction requiring a REX prefix");
@@ -198,7 +199,7 @@ impl Matcher {
         found
     }
 
-    fn explain(&self, mnemonic: &str, written: &Written, suggests_names: bool) -> Mistake {
+    fn explain(&self, mnemonic: &str, written: &Written) -> Mistake {
         let (mode, bits) = if self.mode == Mode::Bits64 { (Mode::Bits32, 64) } else { (Mode::Bits64, 32) };
         if !(Self { mode, ..*self }).respelt(mnemonic, &written.arguments).is_empty() {
             return Mistake::new(
@@ -216,12 +217,12 @@ impl Matcher {
                 format!("invalid operands for '{mnemonic}'"),
             );
         }
-        let known = tables::mnemonics(self.syntax).take_while(|_| suggests_names);
-        let hint = did_you_mean(mnemonic, known.map(|key| key.replace('?', "ne")));
-        Mistake::new(
-            written.mnemonic_span.clone(),
-            format!("invalid instruction mnemonic '{mnemonic}'{hint}"),
-        )
+        let (syntax, given) = (self.syntax, mnemonic.to_owned());
+        let spelt = |key: &'static str| {
+            if key.contains('?') { key.replace('?', "ne").into() } else { Cow::from(key) }
+        };
+        Mistake::new(written.mnemonic_span.clone(), format!("invalid instruction mnemonic '{mnemonic}'"))
+            .with_hint(move || did_you_mean(&given, tables::mnemonics(syntax).map(spelt)))
     }
 }
 

@@ -108,7 +108,8 @@ impl Reader<'_> {
             _ if PASSED_OVER.split(' ').any(|known| known == name) => {}
             _ => {
                 let known = OBEYED.split(' ').chain(PASSED_OVER.split(' ')).map(|known| format!(".{known}"));
-                return refuse(format!("unknown directive{}", did_you_mean(&format!(".{name}"), known)));
+                let hint = move || did_you_mean(&format!(".{name}"), known.clone());
+                return Err(Mistake::new(span, "unknown directive").with_hint(hint));
             }
         }
         Ok(())

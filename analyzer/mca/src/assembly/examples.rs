@@ -4,6 +4,7 @@ use backlit_mca_format::{Case, Fact, Operand, OperandKind, Register, RegisterKin
 use backlit_tool::{Cancel, did_you_mean};
 
 use super::instruction::{Address, Forced, Instruction, Mode, Number, Prefixes, Value};
+use super::matcher::required_pointers;
 use super::printer::Style;
 use super::reader::{Item, Program, Settings, read, read_in_either_mode};
 use crate::tables::{self, Form};
@@ -14,7 +15,6 @@ const NUMBERS: [u8; 5] = [1, 2, 3, 4, 5];
 const GENERAL_NUMBERS: [u8; 5] = [1, 2, 3, 6, 7];
 /// From the shortest encoding up.
 const IMMEDIATES: [i64; 3] = [2, 1000, 1 << 40];
-const POINTER: Register = Register::new(RegisterKind::Gpr64, 7);
 
 /// The form and the facts that `name` means: it is an instruction in either syntax, or LLVM's name for a form.
 pub(crate) fn read_example(name: &str) -> Result<(&'static Form, Set<Fact>), String> {
@@ -39,7 +39,7 @@ pub(crate) fn read_example(name: &str) -> Result<(&'static Form, Set<Fact>), Str
 
 fn only_instruction(program: Program) -> Result<(&'static Form, Set<Fact>), String> {
     match (&program.items[..], program.mistakes.into_iter().next()) {
-        (_, Some(mistake)) => Err(mistake.message),
+        (_, Some(mistake)) => Err(mistake.hinted()),
         ([(Item::Instruction(instruction), _)], None) => Ok((instruction.form, instruction.facts())),
         _ => Err("expected exactly one instruction".to_owned()),
     }
@@ -76,6 +76,12 @@ pub(crate) fn example_instruction(form: &'static Form, facts: Set<Fact>) -> Opti
         if let Some(end) = text.rfind('\t').filter(|_| form.traits.has(Trait::Reversed)) {
             text.insert_str(end, ".s");
         }
+        // Without its count, LLVM takes a byte's shift by one into a new register for a shift by `cl`.
+        if let Some(end) =
+            text.rfind('\t').filter(|_| form.name.contains("8r1_") && form.name.ends_with("_ND"))
+        {
+            text.insert_str(end, " $1,");
+        }
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     });
     let settings = Settings::new(Syntax::Att, Mode::Bits64);
@@ -107,15 +113,16 @@ fn values(form: &Form, facts: Set<Fact>, immediate: i64) -> Vec<Value> {
                     },
                 ))
             }
-            _ => other_value(*operand, facts, immediate),
+            _ => other_value(form, *operand, facts, immediate),
         });
     }
     values
 }
 
-fn other_value(operand: Operand, facts: Set<Fact>, immediate: i64) -> Value {
-    let general = |number| Some(Register::new(RegisterKind::Gpr64, number));
-    let plain = Address { base: Some(POINTER), ..Address::absolute(Number::Known(0)) };
+fn other_value(form: &Form, operand: Operand, facts: Set<Fact>, immediate: i64) -> Value {
+    let pointers = required_pointers(form).unwrap_or(RegisterKind::Gpr64);
+    let general = |number| Some(Register::new(pointers, number));
+    let plain = Address { base: general(7), ..Address::absolute(Number::Known(0)) };
     let (has_three_parts, is_scaled) = (facts.has(Fact::ThreePartAddress), facts.has(Fact::ScaledIndex));
     Value::Number(Number::Known(match operand.kind {
         OperandKind::WriteMask => return Value::Register(Register::new(RegisterKind::Mask, 7)),
@@ -139,6 +146,8 @@ fn other_value(operand: Operand, facts: Set<Fact>, immediate: i64) -> Value {
         OperandKind::Rounding | OperandKind::DefaultFlags => 0,
         _ if facts.has(Fact::ZeroImmediate) => 0,
         _ if facts.has(Fact::ClearingImmediate) => 0x88,
+        // LLVM prints `vcmplebf16` but does not read it, so this comparison is one without a name.
+        _ if form.name.starts_with("VCMPBF16") => 32,
         _ => immediate,
     }))
 }

@@ -11,6 +11,10 @@ use super::{Mistake, Result};
 
 const DEEPEST: usize = 20;
 const MOST_BYTES: usize = 16 << 20;
+/// Instructions, labels and comments. A short one takes far more memory than its text.
+const MOST_ITEMS: usize = 2_000_000;
+/// Each use of a macro takes time for each.
+const MOST_PARAMETERS: usize = 256;
 const REPEATS: [&str; 4] = [".rept", ".rep", ".irp", ".irpc"];
 
 pub(super) struct Macro {
@@ -36,6 +40,7 @@ pub(super) struct Expansion {
     pub(super) is_exiting: bool,
     depth: usize,
     bytes: usize,
+    items: usize,
     /// What `\@` stands for.
     macros_used: usize,
 }
@@ -52,16 +57,18 @@ impl Reader<'_> {
         let count = usize::try_from(self.constant(cursor)?)
             .or(Err(Mistake::new(span.clone(), "the count is negative")))?;
         if memchr::memmem::find(&text[body.clone()], b"\\+").is_some() {
-            let mut turns = (0..count).map(|turn| turn.to_string());
-            return turns.try_for_each(|turn| {
-                self.read_with(&text[body.clone()], &[(b"+", turn.as_bytes())], span.clone())
+            for turn in 0..count {
+                self.read_with(&text[body.clone()], &[(b"+", turn.to_string().as_bytes())], span.clone());
+                if !self.goes_on() {
+                    break;
+                }
+            }
+        } else {
+            self.nested(count.saturating_mul(body.len() + 1), span, |reader| {
+                (0..count).for_each(|_| reader.read(&text[..body.end], body.start));
             });
         }
-        self.nested(count.saturating_mul(body.len() + 1), span, |reader| {
-            for _ in 0..count {
-                reader.read(&text[..body.end], body.start);
-            }
-        })
+        Ok(())
     }
 
     pub(super) fn repeat_over(
@@ -82,13 +89,14 @@ impl Reader<'_> {
                 .map(|value| unquoted(&cursor.rest()[value]))
                 .collect::<Vec<_>>(),
         };
-        values.into_iter().enumerate().try_for_each(|(turn, value)| {
+        for (turn, value) in values.into_iter().enumerate() {
             self.read_with(
                 body,
                 &[(name.as_bytes(), value), (b"+", turn.to_string().as_bytes())],
                 span.clone(),
-            )
-        })
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn define_macro(
@@ -111,6 +119,9 @@ impl Reader<'_> {
                 takes_rest: qualifier == b"vararg",
             }
         });
+        if parameters.len() > MOST_PARAMETERS {
+            return Err(Mistake::new(span, format!("a macro can have {MOST_PARAMETERS} parameters at most")));
+        }
         self.macros.insert(
             name.to_owned(),
             Rc::new(Macro { parameters: parameters.collect(), body, uses: Cell::new(0) }),
@@ -157,7 +168,7 @@ impl Reader<'_> {
         self.expansion.macros_used += 1;
         values.extend([(&b"@"[..], counts[0].as_bytes()), (b"+", counts[1].as_bytes())]);
         let open = self.conditionals.len();
-        self.read_with(body, &values, span)?;
+        self.read_with(body, &values, span);
         if std::mem::take(&mut self.expansion.is_exiting) {
             self.conditionals.truncate(open);
         }
@@ -165,31 +176,47 @@ impl Reader<'_> {
     }
 
     /// Reads a body with values in place of its parameters.
-    fn read_with(&mut self, body: &[u8], values: &[(&[u8], &[u8])], span: Range<usize>) -> Result<()> {
+    fn read_with(&mut self, body: &[u8], values: &[(&[u8], &[u8])], span: Range<usize>) {
+        if !self.goes_on() {
+            return;
+        }
         let text = substitute(body, values);
         let place = self.place(span.clone());
         self.program.macro_uses.insert(place.clone());
-        self.nested(text.len() + 1, span, |reader| {
+        // A body that comes to nothing has still been read.
+        self.nested(text.len().max(body.len()) + values.len(), span, |reader| {
             let outer = reader.expansion.use_site.replace(place);
             reader.read(&text, 0);
             reader.expansion.use_site = outer;
-        })
+        });
     }
 
-    fn nested(&mut self, bytes: usize, span: Range<usize>, read: impl FnOnce(&mut Self)) -> Result<()> {
+    fn nested(&mut self, bytes: usize, span: Range<usize>, read: impl FnOnce(&mut Self)) {
         self.expansion.bytes = self.expansion.bytes.saturating_add(bytes);
-        let passed_limit = if self.expansion.depth == DEEPEST {
-            format!("macros and repeats cannot be nested more than {DEEPEST} levels deep")
+        if self.expansion.depth == DEEPEST {
+            self.give_up(
+                span,
+                format!("macros and repeats cannot be nested more than {DEEPEST} levels deep"),
+            );
         } else if self.expansion.bytes > MOST_BYTES {
-            format!("macros and repeats cannot expand to more than {} MiB", MOST_BYTES >> 20)
+            self.give_up(
+                span,
+                format!("macros and repeats cannot expand to more than {} MiB", MOST_BYTES >> 20),
+            );
         } else {
             self.expansion.depth += 1;
             read(self);
             self.expansion.depth -= 1;
-            return Ok(());
-        };
-        self.is_finished = true;
-        Err(Mistake::new(span, passed_limit))
+        }
+    }
+
+    /// Counts an item of the program against the limit, if it comes from repeated text.
+    pub(super) fn count_item(&mut self, span: &Range<usize>) {
+        self.expansion.items += usize::from(self.expansion.depth > 0);
+        if self.expansion.items > MOST_ITEMS && !self.is_finished {
+            let message = format!("macros and repeats cannot expand to more than {MOST_ITEMS} statements");
+            self.give_up(span.clone(), message);
+        }
     }
 }
 

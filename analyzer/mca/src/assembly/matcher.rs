@@ -144,7 +144,12 @@ impl Matcher {
                     OperandKind::VectorMemory => vector_index == operand.family,
                     _ if has_other_size => false,
                     OperandKind::Memory if form.encoding.details.has(Detail::Sib) && is_relative => false,
-                    OperandKind::Memory => vector_index.is_none(),
+                    OperandKind::Memory => {
+                        let mut named = [address.base, address.index].into_iter().flatten();
+                        vector_index.is_none()
+                            && required_pointers(form)
+                                .is_none_or(|family| named.all(|named| named.kind == family))
+                    }
                     OperandKind::Offset => !address.has_registers(),
                     _ => return self.string_operand(operand, Some(address)),
                 };
@@ -166,6 +171,16 @@ impl Matcher {
         let base = Some(Register::new(family, number));
         Some(Value::Address(Address { segment, base, ..Address::absolute(Number::Known(0)) }))
     }
+}
+
+/// The family of the registers in an address, for the forms such as `enqcmd` whose encoding fixes it.
+pub(super) fn required_pointers(form: &Form) -> Option<RegisterKind> {
+    let widths = [
+        (Detail::Address16, RegisterKind::Gpr16),
+        (Detail::Address32, RegisterKind::Gpr32),
+        (Detail::Address64, RegisterKind::Gpr64),
+    ];
+    widths.into_iter().find(|&(width, _)| form.encoding.details.has(width)).map(|(_, family)| family)
 }
 
 fn spells(argument: &Argument, piece: Piece) -> bool {

@@ -9,7 +9,7 @@ use backlit_tool::{Cancel, Error};
 
 use super::directives::Conditional;
 use super::instruction::{Instruction, Mode};
-use super::macros::Macro;
+use super::macros::{Expansion, Macro};
 use super::statements::{Part, Parts};
 use super::syntax::{Cursor, Parser, Symbols};
 use super::{Mistake, Result, aliases};
@@ -17,13 +17,15 @@ use super::{Mistake, Result, aliases};
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// The hundredth message tells nobody more, and each takes time linear in the file.
 pub(crate) const MOST_MESSAGES: usize = 100;
+/// A text with more is no assembly, and to find that nothing fits takes a while.
+const MOST_SKIPPED: usize = 100_000;
 
 /// How a file starts out, and how it is read.
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub(crate) syntax: Syntax,
     pub(crate) mode: Mode,
-    /// Whether to read to the end, however many statements have mistakes.
+    /// Whether to read on past the mistakes that there are messages for.
     pub(crate) skips_mistakes: bool,
 }
 
@@ -38,6 +40,8 @@ pub(crate) struct Program {
     pub(crate) items: Vec<(Item, Range<usize>)>,
     /// The statements that could not be read.
     pub(crate) mistakes: Vec<Mistake>,
+    /// Whether the last mistake is a limit that was passed, after which nothing was read.
+    pub(crate) is_cut_short: bool,
     /// The symbols that are declared to be functions, or to be global.
     pub(crate) declared: HashSet<String>,
     /// Where macros are used, and where `.irp` blocks start.
@@ -84,10 +88,11 @@ pub(super) struct Reader<'a> {
     pub(super) symbols: Symbols,
     pub(super) macros: HashMap<String, Rc<Macro>>,
     pub(super) conditionals: Vec<Conditional>,
-    pub(super) expansion: super::macros::Expansion,
+    pub(super) expansion: Expansion,
     /// Set by `.end`, and when a limit is passed.
     pub(super) is_finished: bool,
-    skips_mistakes: bool,
+    /// How many more mistakes end the reading. One that a repeat makes again counts again.
+    mistakes_left: usize,
     cancel: &'a Cancel,
 }
 
@@ -96,6 +101,7 @@ pub(crate) fn read(text: &[u8], settings: Settings, cancel: &Cancel) -> std::res
         program: Program {
             items: Vec::new(),
             mistakes: Vec::new(),
+            is_cut_short: false,
             declared: HashSet::new(),
             macro_uses: HashSet::new(),
             syntax: settings.syntax,
@@ -104,9 +110,9 @@ pub(crate) fn read(text: &[u8], settings: Settings, cancel: &Cancel) -> std::res
         symbols: Symbols::default(),
         macros: HashMap::new(),
         conditionals: Vec::new(),
-        expansion: Default::default(),
+        expansion: Expansion::default(),
         is_finished: false,
-        skips_mistakes: settings.skips_mistakes,
+        mistakes_left: if settings.skips_mistakes { MOST_SKIPPED } else { MOST_MESSAGES - 1 },
         cancel,
     };
     if let Some(at) = memchr::memchr(0, text) {
@@ -172,26 +178,34 @@ impl Reader<'_> {
     }
 
     fn emit(&mut self, item: Item, span: Range<usize>) {
+        self.count_item(&span);
         self.program.items.push((item, self.place(span)));
     }
 
     fn complain(&mut self, mistake: Mistake) {
+        if self.program.is_cut_short {
+            return;
+        }
         let span = self.place(mistake.span);
         if self.program.mistakes.last().is_none_or(|last| last.span != span) {
             self.program.mistakes.push(Mistake { span: span.clone(), ..mistake });
         }
-        if self.program.mistakes.len() == MOST_MESSAGES - 1 && !self.skips_mistakes {
-            self.program
-                .mistakes
-                .push(Mistake::new(span, "too many errors: the rest of the file is not read"));
-            self.is_finished = true;
+        self.mistakes_left -= 1;
+        if self.mistakes_left == 0 {
+            self.give_up(span, "too many errors: the rest of the file is not read".into());
         }
+    }
+
+    /// Ends the reading at a limit.
+    pub(super) fn give_up(&mut self, span: Range<usize>, message: String) {
+        self.program.mistakes.push(Mistake::new(self.place(span), message));
+        (self.program.is_cut_short, self.is_finished) = (true, true);
     }
 
     /// `parts` is what follows, for the directives that take a block.
     fn statement(&mut self, text: &[u8], span: Range<usize>, parts: &mut Parts<'_>) -> Result<()> {
         let mut cursor = Cursor::new(text, span.clone());
-        while !cursor.is_done() {
+        while !cursor.is_done() && !self.is_finished {
             let start = cursor.position();
             let name = cursor.name();
             let name_span = cursor.since(start);
@@ -223,8 +237,7 @@ impl Reader<'_> {
     fn instruction(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
         let start = cursor.position();
         let written = self.parser(cursor).instruction()?;
-        let would_be_shown = self.program.mistakes.len() < MOST_MESSAGES;
-        let (wait, instruction) = aliases::assemble(written, self.program.syntax, self.mode, would_be_shown)?;
+        let (wait, instruction) = aliases::assemble(written, self.program.syntax, self.mode)?;
         for instruction in wait.into_iter().chain([instruction]) {
             self.emit(Item::Instruction(instruction), cursor.since(start));
         }

@@ -17,7 +17,7 @@ pub(super) fn measure(
 ) -> Result<Vec<Measurement>, Error> {
     let program = assembly::read_in_either_mode(&workload.text, Syntax::Att, cancel)?;
     if let Some(mistake) = program.mistakes.first() {
-        return Err(workload.error(mistake.span.clone(), &mistake.message));
+        return Err(workload.error(mistake.span.clone(), mistake.hinted()));
     }
     let latencies = Latencies::of(&program, workload)?;
     let mut found = Vec::new();

@@ -1,12 +1,12 @@
 //! The `llc` builtin: the `llc` on PATH, with the `-print-schedule` that it no longer has.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Seek};
+use std::io::{self, Seek};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use backlit_tool::{Context, Error, Source};
+use backlit_tool::{Context, Error, Source, read_stream};
 use tempfile::tempfile;
 
 use super::sched::annotate;
@@ -127,10 +127,8 @@ fn spawn(args: &[OsString], reads_stdin: bool, context: &mut Context<'_>) -> Res
         };
         messages.rewind()?;
         io::copy(&mut messages, context.stderr)?;
-        let mut text = Vec::new();
         output.rewind()?;
-        output.read_to_end(&mut text)?;
-        Ok((status, text))
+        Ok((status, read_stream(&mut output)?))
     };
     let (status, text) = attempt().map_err(|cause| {
         Error::new(format!("cannot run the llc on PATH, which generates the code: {cause}"))

@@ -101,10 +101,10 @@ pub(super) fn annotate(
                 match processor.costs(instruction) {
                     _ if is_repeat => {}
                     Some(costs) => notes.figures.entry(span.start).or_default().push(figures(&costs)),
-                    None => unsupported.push(Mistake {
-                        span: span.clone(),
-                        message: format!("the model of {} lacks this instruction", target.cpu),
-                    }),
+                    None => unsupported.push(Mistake::new(
+                        span.clone(),
+                        format!("the model of {} lacks this instruction", target.cpu),
+                    )),
                 }
             }
             Item::Comment { ends_line: true, .. } if !program.is_macro_use(span) => {

@@ -7,6 +7,9 @@ use backlit_tool::{Error, Severity, Source, did_you_mean};
 use super::Region;
 use crate::assembly::{Item, MOST_MESSAGES, Program};
 
+/// Each marker is compared with the regions that are open.
+const MOST_OPEN_REGIONS: usize = 1000;
+
 /// Each marker: its item, the place of its comment, and the text after `LLVM-MCA-`.
 fn markers(program: &Program) -> impl Iterator<Item = (usize, Range<usize>, &str)> {
     program.items.iter().enumerate().filter_map(|(at, (item, span))| {
@@ -41,6 +44,11 @@ pub(crate) fn regions(program: &Program, source: &Source) -> Result<Vec<Region>,
                     (&span, "overlapping regions cannot have the same name"),
                     (earlier, &format!("region {name} was previously defined here")),
                 ),
+                None if open.len() == MOST_OPEN_REGIONS => {
+                    return Err(
+                        source.error(span, format!("{MOST_OPEN_REGIONS} regions at most can overlap"))
+                    );
+                }
                 None => {
                     open.push((name, regions.len(), span));
                     regions.push(Region { name: Some(heading.to_owned()), items: at..program.items.len() });

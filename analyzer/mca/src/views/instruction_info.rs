@@ -129,6 +129,9 @@ fn print_resources(machine: &Machine, page: &mut Page) {
 
 /// The `/* */` or `//` comment on the first line of `source`, which the full table repeats.
 fn c_comment(source: &[u8]) -> &[u8] {
+    /// A line may hold any number of statements, and each would search all the rest.
+    const FARTHEST: usize = 1024;
+    let source = &source[..source.len().min(FARTHEST)];
     let line = &source[..memchr::memchr2(b'\n', b'\r', source).unwrap_or(source.len())];
     let find = |marker: &[u8]| line.windows(2).position(|pair| pair == marker);
     match (find(b"/*"), find(b"*/")) {

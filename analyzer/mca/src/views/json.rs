@@ -1,63 +1,60 @@
 //! JSON as LLVM prints it: keys in order, and numbers with 17 significant digits.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
-pub(crate) enum Json {
-    /// Printed already.
-    Scalar(String),
-    List(Vec<Json>),
-    Object(BTreeMap<String, Json>),
-}
+/// A value that is printed already, since a tree of a long report would take ten times the memory.
+pub(crate) struct Json(String);
 
 /// An object, from pairs of a key and anything that converts to [`Json`].
 macro_rules! object {
     ($($key:expr => $value:expr),* $(,)?) => {
-        $crate::views::Json::Object([$(($key.to_string(), $value.into())),*].into())
+        $crate::views::Json::object([$(($key, $value.into())),*])
     };
 }
 pub(crate) use object;
 
 impl Json {
-    pub(crate) fn insert(&mut self, key: &str, value: impl Into<Self>) {
-        if let Self::Object(fields) = self {
-            fields.insert(key.to_owned(), value.into());
-        }
+    pub(crate) fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        let mut fields = Vec::from_iter(fields);
+        fields.sort_by_key(|(key, _)| *key);
+        Self::enclosed(['{', '}'], fields.into_iter().map(|(key, value)| (Some(key), value)))
     }
 
-    pub(crate) fn print(&self, out: &mut String, depth: usize) {
-        let (brackets, entries): (_, Vec<_>) = match self {
-            Self::Scalar(text) => return out.push_str(text),
-            Self::List(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
-            Self::Object(fields) => {
-                (['{', '}'], fields.iter().map(|(key, value)| (Some(key), value)).collect())
-            }
-        };
-        out.push(brackets[0]);
-        for (place, (key, value)) in entries.iter().enumerate() {
-            let _ =
-                write!(out, "{}\n{:indent$}", if place > 0 { "," } else { "" }, "", indent = 2 * depth + 2);
+    /// The text of a file with this value.
+    pub(crate) fn into_text(self) -> String {
+        self.0 + "\n"
+    }
+
+    fn enclosed<'a>(
+        [opener, closer]: [char; 2],
+        entries: impl Iterator<Item = (Option<&'a str>, Self)>,
+    ) -> Self {
+        let mut text = String::from(opener);
+        for (key, Self(value)) in entries {
+            text += if text.len() > 1 { ",\n  " } else { "\n  " };
             if let Some(key) = key {
-                let _ = write!(out, "\"{key}\": ");
+                let _ = write!(text, "\"{key}\": ");
             }
-            value.print(out, depth + 1);
+            // A line break in a string is escaped, so each one here starts a line to indent.
+            for (number, line) in value.split('\n').enumerate() {
+                text.extend([if number > 0 { "\n  " } else { "" }, line]);
+            }
         }
-        if !entries.is_empty() {
-            let _ = write!(out, "\n{:indent$}", "", indent = 2 * depth);
-        }
-        out.push(brackets[1]);
+        text += if text.len() > 1 { "\n" } else { "" };
+        text.push(closer);
+        Self(text)
     }
 }
 
 impl<T: Into<Json>> FromIterator<T> for Json {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self::List(items.into_iter().map(Into::into).collect())
+        Self::enclosed(['[', ']'], items.into_iter().map(|item| (None, item.into())))
     }
 }
 
 impl From<&str> for Json {
     fn from(text: &str) -> Self {
-        Self::Scalar(serde_json::Value::from(text).to_string())
+        Self(serde_json::Value::from(text).to_string())
     }
 }
 
@@ -68,7 +65,7 @@ impl From<f64> for Json {
         let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
         let exponent: i32 = exponent.parse().unwrap_or(0);
         let trimmed = |text: &str| text.trim_end_matches('0').trim_end_matches('.').to_owned();
-        Self::Scalar(match exponent {
+        Self(match exponent {
             -4..16 => trimmed(&format!("{number:.*}", (16 - exponent) as usize)),
             _ => format!("{}e{exponent:+03}", trimmed(digits)),
         })
@@ -79,7 +76,7 @@ macro_rules! printed_as_is {
     ($($kind:ty),*) => {$(
         impl From<$kind> for Json {
             fn from(value: $kind) -> Self {
-                Self::Scalar(value.to_string())
+                Self(value.to_string())
             }
         }
     )*};

@@ -96,7 +96,9 @@ impl Views {
     /// As in LLVM, the scheduler, retirement and register-file statistics have no JSON.
     pub(crate) fn json(self, name: &str, block: &Block<'_>, run: Option<&Run>) -> Json {
         let shown = |is_wanted: bool| run.filter(|_| is_wanted);
-        let views = [
+        let fields = [
+            ("Name", Some(name.into())),
+            ("Instructions", Some(block.lines.iter().map(|line| &*line.text).collect())),
             ("SummaryView", shown(self.summary).map(|run| Summary::of(block, run).json())),
             (
                 "BottleneckAnalysis",
@@ -110,10 +112,6 @@ impl Views {
                 shown(self.timeline).map(|run| timeline::json(&run.record.timeline, self.timeline_cycles)),
             ),
         ];
-        let mut region = object! { "Name" => name, "Instructions" => Json::from_iter(block.lines.iter().map(|line| &*line.text)) };
-        for (key, view) in views.into_iter().filter_map(|(key, view)| Some((key, view?))) {
-            region.insert(key, view);
-        }
-        region
+        Json::object(fields.into_iter().filter_map(|(key, value)| Some((key, value?))))
     }
 }

@@ -1,7 +1,7 @@
 //! The statistics of dispatch, the schedulers, retirement and the register files.
 
+use super::Json;
 use super::page::{Page, Rounded, percent};
-use super::{Json, object};
 use crate::model::Processor;
 use crate::pipeline::{Histogram, Record, Stall};
 
@@ -44,9 +44,7 @@ pub(super) fn print_dispatch(record: &Record, _: &Processor, page: &mut Page) {
 }
 
 pub(super) fn dispatch_json(record: &Record) -> Json {
-    let mut counts = object! {};
-    STALLS.iter().for_each(|&(code, _, stall)| counts.insert(code, stall_count(record, stall)));
-    counts
+    Json::object(STALLS.map(|(code, _, stall)| (code, stall_count(record, stall).into())))
 }
 
 pub(super) fn print_scheduler(record: &Record, processor: &Processor, page: &mut Page) {

@@ -22,7 +22,7 @@ static TEXTS: LazyLock<[(Dialect, String); 2]> = LazyLock::new(|| {
     [(ATT_64, each_form(ATT_64, |_| true)), (ATT_32, each_form(ATT_32, |form| !form.exists_in(ATT_64)))]
 });
 static ENTRIES: LazyLock<Vec<Entry>> =
-    LazyLock::new(|| backlit_mca::Catalog.entries(&Model::IMPORTED).unwrap());
+    LazyLock::new(|| backlit_mca::Catalog.entries(&Model::IMPORTED, true).unwrap());
 
 pub(crate) fn on_model(cpu: &str) -> Result<(), Failed> {
     // Random operands can miss a special case, so each of those also comes as the model's own example.
@@ -34,6 +34,22 @@ pub(crate) fn on_model(cpu: &str) -> Result<(), Failed> {
         check(&flags(cpu, *dialect), &(std::mem::take(&mut examples) + text))?;
     }
     Ok(())
+}
+
+/// The instruction that stands for each form in `backlit-analyzer model` is that form to LLVM too.
+pub(crate) fn examples() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let entries: String = FORMS.iter().map(|form| format!("{}.latency = 999\n", form.name)).collect();
+    std::fs::create_dir(folder.path().join("mca"))?;
+    let file = format!("format = 1\ncpu = '{COMPLETE_CPU}'\n[instructions]\n{entries}");
+    std::fs::write(folder.path().join("mca/all.toml"), file)?;
+    let model = Model::open(folder.path().as_os_str(), folder.path())?;
+    let subjects =
+        backlit_mca::Catalog.changes(&Model::IMPORTED, &model)?.into_iter().map(|change| change.subject);
+    // A form without an example goes by LLVM's name.
+    let examples: Vec<_> = subjects.filter(|subject| !subject.starts_with(char::is_uppercase)).collect();
+    assert!(examples.len() > FORMS.len() * 9 / 10, "{} examples", examples.len());
+    check(&(flags(COMPLETE_CPU, ATT_64) + " -resource-pressure=false"), &examples.join("\n")).map(drop)
 }
 
 pub(crate) fn in_dialect(dialect: Dialect) -> Result<(), Failed> {

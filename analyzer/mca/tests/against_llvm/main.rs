@@ -1,15 +1,17 @@
 //! Compares the analyzer with `llvm-mca-22`, byte for byte: every form on every model, and simulations
 //! of random code. Without that program the tests are ignored, unless `CI=true`.
 //!
-//! `BACKLIT_SEED` draws other operands and other code, on some of which llvm-mca never ends.
+//! `BACKLIT_SEED` draws other operands and other code. On some of it llvm-mca never ends, which fails the test.
 
 mod forms;
 mod samples;
 mod simulation;
 
 use std::fmt::Display;
+use std::fs::File;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
 
 use backlit_tool::catalog::Catalog;
 use backlit_tool::{Captured, run_captured};
@@ -17,11 +19,13 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use samples::Dialect;
 
 const LLVM_MCA: &str = "llvm-mca-22";
+/// Many times the longest run that ends.
+const PATIENCE: Duration = Duration::from_secs(120);
 /// A statement that either program cannot read is still an error.
 const SKIP: &str = "-skip-unsupported-instructions=lack-sched";
 
 fn main() -> std::process::ExitCode {
-    let mut trials = vec![Trial::test("spellings", spellings)];
+    let mut trials = vec![Trial::test("spellings", spellings), Trial::test("examples", forms::examples)];
     for cpu in backlit_mca::Catalog.cpus().into_iter().filter(|cpu| cpu.name == cpu.same_as) {
         let (name, model) = (cpu.name, cpu.same_as);
         trials.push(Trial::test(format!("forms::{name}"), move || forms::on_model(&name)));
@@ -50,13 +54,31 @@ fn run_ours(flags: &[&str], input: &str) -> Captured {
     run_captured(backlit_mca::run_mca, &command, Path::new("/"), input.as_bytes())
 }
 
+/// The output goes to files in `folder`, so that nothing but the deadline need be watched.
+fn run_theirs(flags: &[&str], folder: &Path) -> Result<Output, Failed> {
+    let (stdout, stderr, start) = (folder.join("stdout"), folder.join("stderr"), Instant::now());
+    let mut child = Command::new(LLVM_MCA)
+        .args(flags)
+        .stdout(File::create(&stdout)?)
+        .stderr(File::create(&stderr)?)
+        .spawn()?;
+    while child.try_wait()?.is_none() && start.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    if child.try_wait()?.is_none() {
+        child.kill()?;
+        std::fs::write(&stderr, format!("error: it was stopped after {PATIENCE:?}"))?;
+    }
+    Ok(Output { status: child.wait()?, stdout: std::fs::read(stdout)?, stderr: std::fs::read(stderr)? })
+}
+
 /// The report, if both programs give the same one.
 fn check(flags: &str, text: &str) -> Result<String, Failed> {
     let folder = tempfile::tempdir()?;
     let input = folder.path().join("input.s");
     std::fs::write(&input, text)?;
     let flags: Vec<_> = flags.split(' ').chain(input.to_str()).collect();
-    let theirs = Command::new(LLVM_MCA).args(&flags).output()?;
+    let theirs = run_theirs(&flags, folder.path())?;
     let ours = run_ours(&flags, "");
     let expected = String::from_utf8_lossy(&theirs.stdout);
     if theirs.status.success() && ours.status == 0 && ours.stdout == expected {

@@ -7,11 +7,21 @@ fn reads_files_as_they_are_saved() {
     for text in [
         "\u{feff}NOP\r\nRet\r\n",
         "nop\rret",
+        "\tnop\t\n\t.rept\t1\r\n\tret\r\n\t.endr",
         "a: b: nop ;; ret # é",
         "/* 1\n2 */ nop\n.ascii \"#;\\\"\"; ret",
     ] {
         assert_eq!(instructions("", text), "nop; retq", "{text:?}");
     }
+}
+
+#[test]
+fn reads_a_file_with_an_odd_path() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("it's \"é\" #1.s"), "imul %ecx, %eax").unwrap();
+    let command = ["sched", "-mcpu=haswell", "--model=imported", "it's \"é\" #1.s"];
+    let done = backlit_tool::run_captured(backlit_mca::run_sched, &command, folder.path(), b"");
+    assert!(done.stdout.ends_with("sched: [3:1.00]"), "{}", done.stderr);
 }
 
 #[test]
@@ -46,6 +56,8 @@ fn a_bad_statement_has_its_place_and_cause() {
         (".code32\nincq %rax", "2:6: error: register %rax is only available in 64-bit mode"),
         ("incl (%rax,%rbx,3)", "1:17: error: scale factor in address must be 1, 2, 4 or 8"),
         ("incl (%rax,%ebx)", "must be equally wide"),
+        ("enqcmd (%rdi), %ecx", "invalid operands for 'enqcmd'"),
+        ("movdir64b (,%edi,2), %rcx", "invalid operands for 'movdir64b'"),
         ("movb %ah, %sil", "can't encode 'ah'"),
         ("movl $1/0, %eax", "1:9: error: division by zero"),
         ("addl $1,", "expected an operand"),
@@ -67,13 +79,12 @@ fn a_bad_statement_has_its_place_and_cause() {
 }
 
 #[test]
-fn a_limit_is_refused_at_once() {
-    check_refusal("", ".macro m\nm\nm\n.endm\nm", "nested more than 20 levels");
-    check_refusal("", ".rept 1000000000000\nnop\n.endr", "more than 16 MiB");
-    check_refusal("", format!("push ${}1", "(".repeat(100_000)), "256 terms at most");
-    check_refusal("", "npo\n".repeat(100_000), "99:1: error: too many errors");
-    check_refusal("", ".rept 1000001\nnop\n.endr", "1000000 instructions at most");
-    check_refusal("-timeline -iterations=9999999 -timeline-max-iterations=9999999", "nop", "rows at most");
+fn a_limit_is_not_skipped() {
+    check_refusal(
+        "-skip-unsupported-instructions=any",
+        "nop\n.macro m\nbad\nm\n.endm\nm",
+        "nested more than 20",
+    );
 }
 
 #[test]

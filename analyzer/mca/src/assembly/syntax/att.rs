@@ -35,13 +35,13 @@ impl Parser<'_, '_> {
         self.cursor.expect("%")?;
         let found = self.register_name().map_err(|cause| Mistake { span: start..cause.span.end, ..cause });
         found?.ok_or_else(|| {
-            let name = self.cursor.word().map_or("", |(word, _)| word);
+            let name = self.cursor.word().map_or("", |(word, _)| word).to_owned();
             let families = [RegisterKind::Gpr32, RegisterKind::Gpr64, RegisterKind::Xmm, RegisterKind::Ymm];
             let common = families
                 .into_iter()
                 .flat_map(|family| (0..16).map(move |number| Register::new(family, number)));
-            let hint = did_you_mean(name, common.map(|register| register.to_string()));
-            Mistake::new(self.cursor.since(start), format!("invalid register name{hint}"))
+            let hint = move || did_you_mean(&name, common.clone().map(|register| register.to_string()));
+            Mistake::new(self.cursor.since(start), "invalid register name").with_hint(hint)
         })
     }
 

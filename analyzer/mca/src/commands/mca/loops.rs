@@ -22,6 +22,24 @@ struct Row<'a> {
     bottleneck: String,
 }
 
+/// Numbers lines by counting from the last place that was asked for, and not from the start of the file.
+struct Lines<'a> {
+    text: &'a [u8],
+    offset: usize,
+    number: usize,
+}
+
+impl Lines<'_> {
+    fn at(&mut self, offset: usize) -> usize {
+        let breaks =
+            |from, to| memchr::memchr_iter(b'\n', self.text.get(from..to).unwrap_or_default()).count();
+        // A repeat can lead back.
+        self.number = self.number + breaks(self.offset, offset) - breaks(offset, self.offset);
+        self.offset = offset;
+        self.number
+    }
+}
+
 pub(super) fn report(
     analysis: &mut Analysis<'_>,
     processor: &mut Processor,
@@ -34,14 +52,16 @@ pub(super) fn report(
     }
     let structure = Structure::of(program, source);
     let function = flags.function.as_deref().map(|name| structure.function(name)).transpose()?;
-    let mut rows = Vec::new();
-    for span in structure.innermost_loops(function) {
+    let loops = structure.innermost_loops(function);
+    analysis.count_instructions(loops.iter().map(|span| &span.items))?;
+    let (mut rows, mut lines) = (Vec::new(), Lines { text: &source.text, offset: 0, number: 1 });
+    for span in loops {
         let block = analysis.block(&span.region(), processor)?;
         let cycles = pipeline::pace(&block.tasks, block.processor, options, cancel)?;
         rows.push(Row {
             function: structure.function_of(&span),
             label: span.label,
-            line: source.position(program.items[span.items.start].1.start).0,
+            line: lines.at(program.items[span.items.start].1.start),
             instructions: block.tasks.len(),
             cycles,
             bottleneck: bottleneck(&block, cycles, options, cancel)?,
@@ -115,7 +135,5 @@ fn json(rows: &[Row<'_>]) -> String {
             "Bottleneck" => &*row.bottleneck,
         }
     });
-    let mut text = String::new();
-    object! { "Loops" => Json::from_iter(loops) }.print(&mut text, 0);
-    text + "\n"
+    object! { "Loops" => Json::from_iter(loops) }.into_text()
 }

@@ -5,6 +5,7 @@ mod loops;
 mod switches;
 
 use std::io::Write;
+use std::ops::Range;
 
 use backlit_mca_format::{Syntax, Trait};
 use backlit_tool::{Cancel, Context, Error, Severity, Source, parse_llvm_flags};
@@ -18,7 +19,7 @@ use crate::selection::{self, Latencies, Region, Span, Structure};
 use crate::views::{Block, Json, Line, Page, Run, object, resource_names};
 use flags::Flags;
 
-/// In one region.
+/// In all the regions together, which may overlap.
 const MOST_INSTRUCTIONS: usize = 1_000_000;
 /// The timeline is the one thing that grows with the run.
 const MOST_TIMELINE_CELLS: u64 = 1 << 30;
@@ -94,8 +95,16 @@ fn report_on(
     if flags.loops {
         return loops::report(&mut analysis, processor, options, context.cancel);
     }
+    let regions = analysis.regions()?;
+    let instructions = analysis.count_instructions(regions.iter().map(|region| &region.items))?;
+    if flags.simulates() && instructions as u64 * u64::from(options.timeline_iterations) > MOST_TIMELINE_ROWS
+    {
+        return Err(Error::new(format!(
+            "a timeline can have {MOST_TIMELINE_ROWS} rows at most: lower -timeline-max-iterations"
+        )));
+    }
     let (mut page, mut json) = (Page::default(), Vec::new());
-    for (number, region) in analysis.regions()?.iter().enumerate() {
+    for (number, region) in regions.iter().enumerate() {
         let block = analysis.block(region, processor)?;
         let run = flags.simulates().then(|| simulate(&block, options, context.cancel)).transpose()?;
         if flags.json {
@@ -103,7 +112,7 @@ fn report_on(
             continue;
         }
         if let Some(run) = &run {
-            check_timeline_size(run, views.timeline_cycles)?;
+            check_timeline_size(run, views.timeline_cycles, &page)?;
         }
         if let Some(name) = &region.name {
             page.show(format_args!(
@@ -115,37 +124,34 @@ fn report_on(
     }
     if flags.json {
         let architecture = triple.split('-').next().unwrap_or_default();
-        let mut parameters = object! { "-mcpu" => &**cpu, "-mtriple" => &**triple, "-march" => architecture };
+        let mut parameters = Vec::from(
+            [("-mcpu", &**cpu), ("-mtriple", triple), ("-march", architecture)]
+                .map(|(key, text)| (key, text.into())),
+        );
         if !processor.is_in_order() {
-            flags.stated_sizes().for_each(|(name, size)| parameters.insert(name, size));
-            options.may_alias.then(|| parameters.insert("-noalias", false));
+            parameters.extend(flags.stated_sizes().map(|(name, size)| (name, size.into())));
+            parameters.extend(options.may_alias.then(|| ("-noalias", false.into())));
         }
         let whole = object! {
-            "CodeRegions" => Json::List(json),
-            "SimulationParameters" => parameters,
+            "CodeRegions" => Json::from_iter(json),
+            "SimulationParameters" => Json::object(parameters),
             "TargetInfo" => object! { "CPUName" => &**cpu, "Resources" => resource_names(&processor.machine) },
         };
-        whole.print(&mut page.text, 0);
-        page.add("\n");
+        return Ok(whole.into_text());
     }
     Ok(page.text)
 }
 
 fn simulate(block: &Block<'_>, options: Options, cancel: &Cancel) -> Result<Run, Error> {
-    if block.tasks.len() as u64 * u64::from(options.timeline_iterations) > MOST_TIMELINE_ROWS {
-        return Err(Error::new(format!(
-            "a timeline can have {MOST_TIMELINE_ROWS} rows at most: lower -timeline-max-iterations"
-        )));
-    }
     let (record, bottlenecks) = pipeline::simulate(&block.tasks, block.processor, options, cancel)?;
     Ok(Run { options, record, bottlenecks })
 }
 
-fn check_timeline_size(run: &Run, limit: u64) -> Result<(), Error> {
+/// `page` holds the reports on the regions before this one.
+fn check_timeline_size(run: &Run, limit: u64, page: &Page) -> Result<(), Error> {
     let shown = run.record.timeline.iter().filter_map(|times| times.retired.filter(|&cycle| cycle < limit));
-    if run.options.timeline_iterations > 0
-        && shown.clone().count() as u64 * shown.max().unwrap_or(0) > MOST_TIMELINE_CELLS
-    {
+    let cells = shown.clone().count() as u64 * shown.max().unwrap_or(0);
+    if run.options.timeline_iterations > 0 && page.text.len() as u64 + cells > MOST_TIMELINE_CELLS {
         return Err(Error::new(
             "the timeline would pass 1 GiB: lower -timeline-max-cycles or -timeline-max-iterations",
         ));
@@ -165,7 +171,9 @@ impl<'a> Analysis<'a> {
         messages: &'a mut Vec<u8>,
     ) -> Result<Self, Error> {
         messages.extend(render_mistakes(&program.mistakes, Severity::Error, source));
-        if !program.mistakes.is_empty() && !flags.skips_mistakes() {
+        if program.is_cut_short && flags.skips_mistakes() {
+            return Err(Error::new(format!("'{}' is past a limit, which cannot be skipped", source.name)));
+        } else if !program.mistakes.is_empty() && !flags.skips_mistakes() {
             return Err(Error::new(
                 "Assembly input parsing had errors, use -skip-unsupported-instructions=parse-failure to drop failing lines from the input.",
             ));
@@ -204,16 +212,18 @@ impl<'a> Analysis<'a> {
         if regions.is_empty() { Err(nothing_to_analyze()) } else { Ok(regions) }
     }
 
+    /// How many instructions some runs of items have together, unless that is past the limit.
+    fn count_instructions<'r>(&self, runs: impl Iterator<Item = &'r Range<usize>>) -> Result<usize, Error> {
+        let mut all = runs.flat_map(|items| self.program.instructions(items.clone()));
+        let count = all.by_ref().take(MOST_INSTRUCTIONS).count();
+        let message = format!("the code to analyze can have {MOST_INSTRUCTIONS} instructions at most");
+        all.next().map_or(Ok(count), |(.., place)| Err(self.source.error(place.clone(), message)))
+    }
+
     fn block<'p>(&mut self, region: &Region, processor: &'p mut Processor) -> Result<Block<'p>, Error>
     where
         'a: 'p,
     {
-        if self.program.instructions(region.items.clone()).nth(MOST_INSTRUCTIONS).is_some() {
-            return Err(Error::new(format!(
-                "'{}' is too long: the code to analyze can have {MOST_INSTRUCTIONS} instructions at most",
-                self.source.name
-            )));
-        }
         let (mut lines, mut tasks) = (Vec::new(), Vec::new());
         for (at, instruction, place) in self.program.instructions(region.items.clone()) {
             let text = self.style.instruction(instruction);
@@ -236,7 +246,7 @@ impl<'a> Analysis<'a> {
         Ok(Block { processor, style: self.style, lines, tasks })
     }
 
-    fn refuse_or_skip(&mut self, text: &str, place: &std::ops::Range<usize>) -> Result<(), Error> {
+    fn refuse_or_skip(&mut self, text: &str, place: &Range<usize>) -> Result<(), Error> {
         const FOUND: &str = "found an unsupported instruction in the input assembly sequence";
         if self.flags.skips_what_is_lacking() {
             writeln!(
