@@ -123,8 +123,7 @@ impl Flags {
                 Err(Error::new(format!("cannot run '{other}': the only pass here is '{PASS}'")))
             }
             (Some(_), false, false) => Ok(Style::Pass),
-            (None, false, false) => Ok(Style::Plain),
-            (None, true, true) => Ok(Style::Analyze),
+            (None, false, false) | (None, true, true) => Ok(Style::Analyze),
             _ => Err(Error::new(format!("give either -passes='{PASS}' or both -cost-model and -analyze"))),
         }
     }

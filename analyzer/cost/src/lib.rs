@@ -52,7 +52,7 @@ fn print_costs(flags: &Flags, context: &mut Context<'_>) -> Result<(), Error> {
     let usage = UsageLog::wanted(context);
     targets.recording = usage.is_some();
 
-    let added_attributes = |function: &ir::Function<'_>| target::added_attributes(&flags.target, function);
+    let added_attributes = |own: &ir::AttributeSet| target::added_attributes(&flags.target, own);
     let printer = ir::Printer::new(&module, &added_attributes);
     let mut report = Report::new(style, flags, &tables);
     for function in module.definitions() {
@@ -72,9 +72,10 @@ fn print_costs(flags: &Flags, context: &mut Context<'_>) -> Result<(), Error> {
         log.save("cost", &model, &catalog::used_ids(targets.machines(), &tables))?;
     }
 
-    for call in module.retired_intrinsics.values() {
-        let message =
-            "opt would rewrite this retired intrinsic as other IR; here it counts as one instruction";
+    let mut outdated: Vec<_> = module.outdated_calls.values().collect();
+    outdated.sort_by_key(|call| call.start);
+    for call in outdated {
+        let message = "opt would rewrite this older form of an intrinsic; here it counts as one instruction";
         context.stderr.write_all(&source.message(Severity::Warning, call.clone(), message))?;
     }
     targets.finish()

@@ -23,10 +23,8 @@ const LABELS: [(Kind, &str); 4] = [
 pub(crate) enum Style {
     /// `-passes='print<cost-model>'`, which prints to standard error.
     Pass,
-    /// `-cost-model -analyze`. The words are the same, on standard output.
+    /// `-cost-model -analyze`, or neither. The words are the same, on standard output.
     Analyze,
-    /// Neither, which only we allow. It prints to standard output too.
-    Plain,
 }
 
 pub(crate) struct Report<'a> {

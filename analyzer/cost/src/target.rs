@@ -3,9 +3,10 @@
 use backlit_cost_format::{Features, Table};
 use backlit_cost_rules::{Machine, Target};
 use backlit_tool::{Error, Source};
+use rustc_hash::FxHashMap;
 
 use crate::flags::Choice;
-use crate::ir::{Attribute, Function, Module};
+use crate::ir::{Attribute, AttributeSet, Function, Module, SetId};
 use crate::platform::Platform;
 use crate::tables::PROCESSORS;
 
@@ -21,6 +22,8 @@ pub(crate) struct Targets<'a> {
     default_cpu: Option<usize>,
     switches: Vec<String>,
     machines: Vec<Machine>,
+    /// The place in `machines` for each set of attributes so far.
+    chosen: FxHashMap<SetId, usize>,
     /// Whether the machines keep track of their lookups.
     pub(crate) recording: bool,
     /// The first name in an attribute that LLVM 22 does not know. Like opt, we cost the function without it.
@@ -51,26 +54,34 @@ impl<'a> Targets<'a> {
             default_cpu,
             switches,
             machines: Vec::new(),
+            chosen: FxHashMap::default(),
             recording: false,
             unknown: None,
         })
     }
 
     pub(crate) fn machine_for(&mut self, function: &Function<'_>) -> Result<&Machine, Error> {
-        let cpu = self.cpu_in(function, CPU).or(self.default_cpu);
-        let features = self.features_of(function, cpu);
+        let at = match self.chosen.get(&function.attributes) {
+            Some(at) => *at,
+            None => self.find_or_make(self.module.attributes(function.attributes))?,
+        };
+        self.chosen.insert(function.attributes, at);
+        Ok(&self.machines[at])
+    }
+
+    fn find_or_make(&mut self, attributes: &AttributeSet) -> Result<usize, Error> {
+        let cpu = self.cpu_in(attributes, CPU).or(self.default_cpu);
+        let features = self.features_of(attributes, cpu);
         if self.is_64_bit && !PROCESSORS.has(&features, "64bit") {
             let name = cpu.map_or("generic", |cpu| PROCESSORS.cpus[cpu].name.as_str());
-            return Err(
-                self.error(function.attributes.get(CPU), format!("the CPU '{name}' cannot run 64-bit code"))
-            );
+            return Err(self.error(attributes.get(CPU), format!("the CPU '{name}' cannot run 64-bit code")));
         }
         let (cpu, layout) = (cpu.map(|cpu| PROCESSORS.representative(cpu)), &self.module.layout);
         let known = self
             .machines
             .iter()
             .position(|known| (known.target.features, known.target.cpu) == (features, cpu));
-        let at = known.unwrap_or_else(|| {
+        Ok(known.unwrap_or_else(|| {
             let target = Target {
                 features,
                 cpu,
@@ -80,8 +91,7 @@ impl<'a> Targets<'a> {
             let machine = Machine::new(&PROCESSORS, self.tables, target);
             self.machines.push(if self.recording { machine.recording() } else { machine });
             self.machines.len() - 1
-        });
-        Ok(&self.machines[at])
+        }))
     }
 
     pub(crate) fn machines(&self) -> &[Machine] {
@@ -92,9 +102,9 @@ impl<'a> Targets<'a> {
         self.unknown.map_or(Ok(()), Err)
     }
 
-    fn features_of(&mut self, function: &Function<'_>, cpu: Option<usize>) -> Features {
-        let mut features = features_of_cpu(cpu, self.cpu_in(function, "\"tune-cpu\""));
-        let own = function.attributes.get(FEATURES);
+    fn features_of(&mut self, attributes: &AttributeSet, cpu: Option<usize>) -> Features {
+        let mut features = features_of_cpu(cpu, self.cpu_in(attributes, "\"tune-cpu\""));
+        let own = attributes.get(FEATURES);
         let (own_switches, mode) = (
             own.map(Attribute::value).unwrap_or_default(),
             if self.is_64_bit { "+64bit-mode,+sse2" } else { "" },
@@ -107,7 +117,7 @@ impl<'a> Targets<'a> {
             }
         }
 
-        let value = |key| function.attributes.get(key).map(Attribute::value);
+        let value = |key| attributes.get(key).map(Attribute::value);
         let has = |name| PROCESSORS.has(&features, name);
         let width = |key| value(key).and_then(|digits| digits.parse::<u32>().ok());
         let prefers_512 = match width("\"prefer-vector-width\"") {
@@ -128,8 +138,8 @@ impl<'a> Targets<'a> {
         features
     }
 
-    fn cpu_in(&mut self, function: &Function<'_>, key: &str) -> Option<usize> {
-        let attribute = function.attributes.get(key)?;
+    fn cpu_in(&mut self, attributes: &AttributeSet, key: &str) -> Option<usize> {
+        let attribute = attributes.get(key)?;
         let name = attribute.value();
         match PROCESSORS.cpu(&name) {
             Ok(cpu) => Some(cpu),
@@ -160,8 +170,8 @@ pub(crate) fn features_of_cpu(cpu: Option<usize>, tuning: Option<usize>) -> Feat
 }
 
 /// The CPU that a function names for itself.
-pub(crate) fn own_cpu(function: &Function<'_>) -> Option<String> {
-    function.attributes.get(CPU).map(Attribute::value)
+pub(crate) fn own_cpu(attributes: &AttributeSet) -> Option<String> {
+    attributes.get(CPU).map(Attribute::value)
 }
 
 /// `-mattr`, each with its sign.
@@ -173,9 +183,9 @@ fn switches(choice: &Choice) -> Vec<String> {
 }
 
 /// opt writes its flags into each function's attributes, which changes how the sets are numbered.
-pub(crate) fn added_attributes(choice: &Choice, function: &Function<'_>) -> Vec<Attribute> {
-    let cpu = choice.mcpu.clone().filter(|_| function.attributes.get(CPU).is_none());
-    let own = function.attributes.get(FEATURES).map(Attribute::value);
+pub(crate) fn added_attributes(choice: &Choice, attributes: &AttributeSet) -> Vec<Attribute> {
+    let cpu = choice.mcpu.clone().filter(|_| attributes.get(CPU).is_none());
+    let own = attributes.get(FEATURES).map(Attribute::value);
     let features = own.into_iter().chain(switches(choice)).collect::<Vec<_>>().join(",");
     let values = [(CPU, cpu.unwrap_or_default()), (FEATURES, features)]
         .into_iter()

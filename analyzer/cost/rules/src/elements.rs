@@ -1,5 +1,7 @@
 //! Moving single elements into and out of vectors, and scalarisation, which moves many.
 
+use std::collections::BTreeSet;
+
 use backlit_cost_format::{Element, Key, Op, Type, Variant};
 
 use crate::legalize::as_number;
@@ -193,11 +195,11 @@ impl Rules<'_> {
 
     /// Takes apart each vector among `operands` once, but for constants, whose scalars are at hand.
     pub(crate) fn take_apart_each(&self, operands: &[Operand]) -> Cost {
-        let is_needed = |(at, operand): &(usize, &Operand)| {
-            let is_repeat = operands[..*at].iter().any(|earlier| earlier.identity == operand.identity);
-            operand.ty.is_vector() && !operand.origin.is_constant() && !is_repeat
+        let mut seen = BTreeSet::new();
+        let is_needed = |operand: &&Operand| {
+            operand.ty.is_vector() && !operand.origin.is_constant() && seen.insert(operand.identity)
         };
-        operands.iter().enumerate().filter(is_needed).map(|(_, operand)| self.take_apart(operand.ty)).sum()
+        operands.iter().filter(is_needed).map(|operand| self.take_apart(operand.ty)).sum()
     }
 
     fn extract_some(&self, ty: Type, wanted: Wanted<'_>) -> Cost {

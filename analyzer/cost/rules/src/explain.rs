@@ -7,6 +7,9 @@ use backlit_cost_format::{Entry, Table};
 
 use crate::{Cost, Query, Rules};
 
+/// Of one step. The rest are summed, since a long vector can have a million.
+const MOST_PARTS: usize = 1000;
+
 /// A part of an explanation. Its cost is the sum of its parts', unless its text says otherwise.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Step {
@@ -81,7 +84,12 @@ impl Rules<'_> {
 }
 
 fn close_innermost(steps: &mut Vec<Step>, cost: Option<Cost>) {
-    if let (Some(step), Some(outer)) = (steps.pop(), steps.last_mut()) {
-        outer.parts.push(Step { cost, ..step });
+    let (Some(step), Some(outer)) = (steps.pop(), steps.last_mut()) else { return };
+    if outer.parts.len() < MOST_PARTS {
+        return outer.parts.push(Step { cost, ..step });
     }
+    let before = outer.parts.get(MOST_PARTS).and_then(|rest| rest.cost).unwrap_or_default();
+    let cost = Some(before + cost.unwrap_or_default());
+    outer.parts.truncate(MOST_PARTS);
+    outer.parts.push(Step { text: "all further steps".into(), cost, parts: Vec::new() });
 }

@@ -139,12 +139,12 @@ pub enum Origin {
 
 impl Origin {
     /// Whether the value is a constant of any sort.
-    pub fn is_constant(self) -> bool {
+    pub(crate) fn is_constant(self) -> bool {
         matches!(self, Self::Undefined | Self::VectorLiteral | Self::Constant)
     }
 
     /// Whether a load gives the value.
-    pub fn is_load(self) -> bool {
+    pub(crate) fn is_load(self) -> bool {
         matches!(self, Self::OwnLoad | Self::SharedLoad)
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn functions(
     for function in module.definitions() {
         let describer = Describer { module: &module, function, platform: &platform, by_type: false };
         let queries: Vec<_> = (0..function.instructions.len()).map(|at| describer.query(at)).collect();
-        let own = own_cpu(function);
+        let own = own_cpu(module.attributes(function.attributes));
         for (cpu, targets) in cpus.iter().zip(&mut targets).take(if own.is_some() { 1 } else { cpus.len() }) {
             cancel.check()?;
             let value =

@@ -59,7 +59,9 @@ impl Describer<'_> {
             by_type: self.by_type || operands.is_empty(),
             may_reassociate: instruction.flags.has("reassoc"),
             no_nans: instruction.flags.has("nnan"),
-            for_size: ["optsize", "minsize"].iter().any(|key| self.function.attributes.get(key).is_some()),
+            for_size: ["optsize", "minsize"]
+                .iter()
+                .any(|key| self.module.attributes(self.function.attributes).get(key).is_some()),
             only_stored: self.uses(instruction) == 1 && user.is_some_and(|user| user.opcode == "store"),
             align: align.unwrap_or(1),
             narrow_offsets: addresses.is_some_and(|addresses| self.has_narrow_offsets(*addresses)),

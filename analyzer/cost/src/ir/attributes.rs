@@ -37,29 +37,25 @@ impl Attribute {
 /// Puts attributes in the order that they print in. Of two with one key, the later stays.
 pub(super) fn sort(attributes: &mut Vec<Attribute>) {
     attributes.reverse();
-    attributes.sort_by_cached_key(|it| {
-        (vocabulary::attribute_rank(it.key()).unwrap_or(u32::MAX), it.key().to_owned())
-    });
+    attributes.sort_by(|a, b| order(a.key()).cmp(&order(b.key())));
     attributes.dedup_by(|a, b| a.key() == b.key());
 }
 
-/// The attributes of a function, or those that a call gives its function.
-#[derive(Clone, Default)]
-pub(crate) struct AttributeSet {
-    pub(crate) all: Vec<Attribute>,
-    /// The groups such as `#0` that it names, until they are read.
-    pub(super) groups: Vec<u32>,
+fn order(key: &str) -> (u32, &str) {
+    (vocabulary::attribute_rank(key).unwrap_or(u32::MAX), key)
 }
 
-impl AttributeSet {
-    /// The attribute with a keyword, or with a first string in quotes.
-    pub(crate) fn get(&self, key: &str) -> Option<&Attribute> {
-        self.all.iter().rev().find(|attribute| attribute.key() == key)
-    }
+/// A place in [`Module::attribute_sets`](super::Module::attribute_sets). The default is that of the empty set.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SetId(pub(super) usize);
 
-    /// Rewrites the keywords that `memory(...)` replaced, and sorts the set.
-    pub(super) fn settle(&mut self) {
-        let mut take = |key: &str| self.all.extract_if(.., |attribute| attribute.text == key).count() > 0;
+/// The attributes of a function, or those that a call gives its function, in the order that they print in.
+pub(crate) struct AttributeSet(Vec<Attribute>);
+
+impl AttributeSet {
+    /// Rewrites the keywords that `memory(...)` replaced.
+    pub(super) fn new(mut all: Vec<Attribute>) -> Self {
+        let mut take = |key: &str| all.extract_if(.., |attribute| attribute.text == key).count() > 0;
         let (none, read, write) = (take("readnone"), take("readonly"), take("writeonly"));
         let places = [take("argmemonly"), take("inaccessiblememonly"), take("inaccessiblemem_or_argmemonly")];
         let access = if read {
@@ -76,13 +72,29 @@ impl AttributeSet {
             [.., true] => Some(format!("argmem: {access}, inaccessiblemem: {access}")),
             _ => (read || write).then(|| access.into()),
         };
-        self.all.extend(effects.map(|effects| Attribute::new(format!("memory({effects})"))));
-        sort(&mut self.all);
+        all.extend(effects.map(|effects| Attribute::new(format!("memory({effects})"))));
+        sort(&mut all);
+        Self(all)
     }
 
-    /// Equal for equal sets, once they are settled.
+    /// The attribute with a keyword, or with a first string in quotes.
+    pub(crate) fn get(&self, key: &str) -> Option<&Attribute> {
+        let wanted = order(key);
+        self.0.binary_search_by(|attribute| order(attribute.key()).cmp(&wanted)).ok().map(|at| &self.0[at])
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Each of `others` takes the place of the attribute with its key.
+    pub(super) fn with(&self, others: Vec<Attribute>) -> Self {
+        Self::new([self.0.clone(), others].concat())
+    }
+
+    /// Equal for equal sets.
     pub(super) fn text(&self) -> String {
-        self.all.iter().map(|attribute| attribute.text.as_str()).collect::<Vec<_>>().join(" ")
+        self.0.iter().map(|attribute| attribute.text.as_str()).collect::<Vec<_>>().join(" ")
     }
 }
 

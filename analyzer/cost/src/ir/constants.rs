@@ -67,6 +67,17 @@ impl Constants {
         }
     }
 
+    /// The constants that print inside one, and how often. Only the splat of a number prints as a splat.
+    pub(super) fn printed_members(&self, types: &Types, id: ConstantId) -> (&[ConstantId], u32) {
+        match self.get(id) {
+            Constant::Splat(element) if !self.get(*element).is_number() => {
+                (std::slice::from_ref(element), types.vector_length(self.type_of(id)).unwrap_or(1))
+            }
+            Constant::Aggregate(members) | Constant::Expression { operands: members, .. } => (members, 1),
+            _ => (&[], 1),
+        }
+    }
+
     pub(super) fn is_zero(&self, id: ConstantId) -> bool {
         matches!(self.get(id), Constant::Int(0) | Constant::Float(0) | Constant::Zero)
     }
@@ -119,6 +130,10 @@ impl Constants {
 }
 
 impl Constant {
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Big(_) | Self::Float(_))
+    }
+
     /// An integer in decimal.
     pub(super) fn digits(&self) -> String {
         match self {

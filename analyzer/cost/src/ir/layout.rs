@@ -1,6 +1,7 @@
 //! The data layout: sizes, alignments and offsets.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
@@ -12,9 +13,11 @@ const DEFAULTS: &str =
 
 #[derive(Default)]
 pub(crate) struct Layout {
-    /// Such as `(b'i', 64, [32, 64])`. The later of two holds.
-    specifications: Vec<(u8, u32, Vec<u32>)>,
+    /// Such as `(b'i', 64)` with `[32, 64]`. A letter that takes no subject has 0.
+    specifications: BTreeMap<(u8, u32), Vec<u32>>,
     measured: RefCell<FxHashMap<TypeId, Extent>>,
+    /// Where the fields of each structure that has been measured start.
+    offsets: RefCell<FxHashMap<TypeId, Vec<u64>>>,
 }
 
 /// In bytes. The size includes the padding up to the next element of an array.
@@ -46,13 +49,13 @@ impl Layout {
                 .split(':')
                 .map(number)
                 .collect::<Result<Vec<_>, _>>()?;
-            let subject = if letter == b'n' { 0 } else { numbers.remove(0) };
+            let has_subject = !matches!(letter, b'A' | b'G' | b'P' | b'n');
+            let subject = if has_subject { numbers.remove(0) } else { 0 };
             let is_valid = match letter {
-                b'A' | b'G' | b'P' | b'n' => true,
                 b'p' => numbers.len() >= 2 && (1..1 << 24).contains(&numbers[0]),
                 _ => !numbers.is_empty(),
             };
-            layout.specifications.push(is_valid.then_some((letter, subject, numbers)).ok_or(part)?);
+            layout.specifications.insert((letter, subject), is_valid.then_some(numbers).ok_or(part)?);
         }
         Ok(layout)
     }
@@ -72,7 +75,7 @@ impl Layout {
     }
 
     fn find(&self, letter: u8, subject: u32) -> Option<&[u32]> {
-        self.specifications.iter().rev().find(|it| (it.0, it.1) == (letter, subject)).map(|it| &it.2[..])
+        self.specifications.get(&(letter, subject)).map(Vec::as_slice)
     }
 
     fn pointer(&self, space: u32) -> &[u32] {
@@ -89,7 +92,7 @@ impl Layout {
 
     /// That of the stack (`A`), of globals (`G`) or of functions (`P`).
     pub(super) fn address_space(&self, letter: u8) -> u32 {
-        self.specifications.iter().rev().find(|it| it.0 == letter).map_or(0, |it| it.1)
+        self.find(letter, 0).map_or(0, |numbers| numbers[0])
     }
 
     /// `None` for a type that has no size, or that nests too deep to measure.
@@ -99,18 +102,8 @@ impl Layout {
 
     /// Where a field of a structure starts.
     pub(crate) fn offset(&self, types: &Types, structure: TypeId, field: usize) -> Option<u64> {
-        let Type::Struct { fields, packed } = types.body(structure) else { return None };
-        let (end, _) = self.place_fields(types, fields.get(..field)?, *packed, MOST_NESTING)?;
-        end.checked_next_multiple_of(if *packed { 1 } else { self.extent(types, *fields.get(field)?)?.align })
-    }
-
-    /// Where the last field ends, and the greatest alignment.
-    fn place_fields(&self, types: &Types, fields: &[TypeId], packed: bool, depth: u32) -> Option<(u64, u64)> {
-        fields.iter().try_fold((0, 1), |(end, greatest): (u64, u64), field| {
-            let Extent { size, align, .. } = self.extent_within(types, *field, depth)?;
-            let align = if packed { 1 } else { align };
-            Some((end.checked_next_multiple_of(align)?.wrapping_add(size), greatest.max(align)))
-        })
+        self.extent(types, structure)?;
+        self.offsets.borrow().get(&structure)?.get(field).copied()
     }
 
     fn extent_within(&self, types: &Types, ty: TypeId, depth: u32) -> Option<Extent> {
@@ -134,9 +127,9 @@ impl Layout {
         let exact = |letter| self.find(letter, bits.try_into().ok()?);
         match types.body(ty) {
             Type::Int(width) => {
-                let widths = || self.specifications.iter().filter(|it| it.0 == b'i').map(|it| it.1);
-                let nearest = widths().filter(|known| known >= width).min().or_else(|| widths().max())?;
-                aligned(bits.div_ceil(8), self.find(b'i', nearest), 1)
+                let from = |least| self.specifications.range((b'i', least)..=(b'i', u32::MAX));
+                let (_, nearest) = from(*width).next().or_else(|| from(0).next_back())?;
+                aligned(bits.div_ceil(8), Some(nearest), 1)
             }
             Type::Float(_) => aligned(bits.div_ceil(8), exact(b'f'), 1),
             Type::Vector { .. } => aligned(bits.div_ceil(8), exact(b'v'), 1),
@@ -146,8 +139,16 @@ impl Layout {
                 Some(Extent { size: element.size.wrapping_mul(*length), ..element })
             }
             Type::Struct { fields, packed } => {
-                let (end, align) = self.place_fields(types, fields, *packed, depth)?;
-                aligned(end, self.find(b'a', 0), align)
+                let (mut offsets, mut end, mut greatest) = (Vec::new(), 0u64, 1);
+                for field in fields {
+                    let Extent { size, align, .. } = self.extent_within(types, *field, depth)?;
+                    let align = if *packed { 1 } else { align };
+                    let start = end.checked_next_multiple_of(align)?;
+                    offsets.push(start);
+                    (end, greatest) = (start.wrapping_add(size), greatest.max(align));
+                }
+                self.offsets.borrow_mut().insert(ty, offsets);
+                aligned(end, self.find(b'a', 0), greatest)
             }
             Type::Opaque(name) if name == "x86_amx" => aligned(1024, Some(&[512]), 1),
             Type::Opaque(name) if name.starts_with("target") => self.extent(types, TypeId::POINTER),

@@ -20,7 +20,7 @@ use std::ops::Range;
 
 use backlit_cost_format::Op;
 
-pub(crate) use attributes::{Attribute, AttributeSet};
+pub(crate) use attributes::{Attribute, AttributeSet, SetId};
 pub(crate) use constants::{Constant, ConstantId, Constants};
 pub(crate) use layout::Layout;
 use lexer::unquote;
@@ -49,11 +49,17 @@ pub(crate) struct Module<'a> {
     pub(crate) globals: Vec<Global<'a>>,
     /// Declarations too, in the order of the file.
     pub(crate) functions: Vec<Function<'a>>,
-    /// The first call of each `llvm.x86` intrinsic that LLVM 22 no longer has.
-    pub(crate) retired_intrinsics: BTreeMap<Name<'a>, Range<usize>>,
+    /// Many functions and calls share one.
+    attribute_sets: Vec<AttributeSet>,
+    /// The first call of each `llvm.x86` intrinsic that opt would rewrite and we do not, up to a limit.
+    pub(crate) outdated_calls: BTreeMap<Name<'a>, Range<usize>>,
 }
 
 impl<'a> Module<'a> {
+    pub(crate) fn attributes(&self, set: SetId) -> &AttributeSet {
+        &self.attribute_sets[set.0]
+    }
+
     /// The functions that have a body.
     pub(crate) fn definitions(&self) -> impl Iterator<Item = &Function<'a>> {
         self.functions.iter().filter(|function| !function.instructions.is_empty())
@@ -120,7 +126,7 @@ impl Global<'_> {
 #[derive(Default)]
 pub(crate) struct Function<'a> {
     pub(crate) global: usize,
-    pub(crate) attributes: AttributeSet,
+    pub(crate) attributes: SetId,
     pub(crate) attachments: Vec<Attachment>,
     pub(crate) locals: Vec<Local<'a>>,
     pub(crate) instructions: Vec<Instruction<'a>>,
@@ -220,7 +226,7 @@ pub(crate) struct Call<'a> {
     pub(crate) callee: Operand,
     pub(crate) result_attributes: Vec<Attribute>,
     pub(crate) argument_attributes: Vec<Vec<Attribute>>,
-    pub(crate) attributes: AttributeSet,
+    pub(crate) attributes: SetId,
     pub(crate) bundles: Vec<(String, Vec<Operand>)>,
     pub(crate) successors: Vec<Operand>,
     /// Whether the file has it in an older form, which opt replaces with a new instruction.

@@ -51,6 +51,8 @@ pub(crate) struct Types {
     all: Vec<(Type, String)>,
     ids: FxHashMap<Type, TypeId>,
     bodies: FxHashMap<TypeId, TypeId>,
+    /// The length of all the spellings.
+    pub(super) spelt_bytes: usize,
 }
 
 impl TypeId {
@@ -65,7 +67,8 @@ impl TypeId {
 
 impl Types {
     pub(super) fn new() -> Self {
-        let mut types = Self { all: Vec::new(), ids: FxHashMap::default(), bodies: FxHashMap::default() };
+        let mut types =
+            Self { all: Vec::new(), ids: FxHashMap::default(), bodies: FxHashMap::default(), spelt_bytes: 0 };
         let opaque = ["void", "label", "metadata", "token"].map(|name| Type::Opaque(name.into()));
         for ty in opaque.into_iter().chain([Type::Int(1), Type::Int(32), Type::Pointer(0)]) {
             types.intern(ty);
@@ -78,7 +81,9 @@ impl Types {
             return *id;
         }
         let id = TypeId(self.all.len() as u32);
-        self.all.push((ty.clone(), self.spell(&ty)));
+        let text = self.spell(&ty);
+        self.spelt_bytes += text.len();
+        self.all.push((ty.clone(), text));
         self.ids.insert(ty, id);
         id
     }

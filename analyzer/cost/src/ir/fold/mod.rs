@@ -35,7 +35,13 @@ impl Constants {
     }
 
     /// An expression without flags, folded if it can be.
-    fn expression(&mut self, types: &Types, opcode: &str, ty: TypeId, operands: &[ConstantId]) -> ConstantId {
+    pub(super) fn expression(
+        &mut self,
+        types: &Types,
+        opcode: &str,
+        ty: TypeId,
+        operands: &[ConstantId],
+    ) -> ConstantId {
         self.fold(types, opcode, ty, operands).unwrap_or_else(|| {
             let (opcode, operands) = (opcode.to_owned(), operands.to_vec());
             self.intern(

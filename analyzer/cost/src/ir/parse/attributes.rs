@@ -2,7 +2,7 @@
 
 use super::{Parser, Result};
 use crate::ir::lexer::Token;
-use crate::ir::{Attribute, AttributeSet, Name, attributes, vocabulary};
+use crate::ir::{Attribute, Name, attributes, vocabulary};
 
 /// Keywords of older files that LLVM still reads.
 const OLDER: [&str; 4] = ["nocapture", "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"];
@@ -53,26 +53,7 @@ impl<'a> Parser<'a> {
         Ok(all)
     }
 
-    pub(super) fn function_attributes(&mut self, set: &mut AttributeSet) -> Result<()> {
-        loop {
-            match self.token {
-                Token::Hash(name) if !name.starts_with("dbg_") => {
-                    set.groups
-                        .push(name.parse().map_err(|_| self.expected("the number of an attribute group"))?);
-                    self.advance();
-                }
-                _ => match self.attribute()? {
-                    // A function's alignment is no attribute, though it is written as one.
-                    Some(attribute) => {
-                        set.all.extend((!attribute.text.starts_with("align ")).then_some(attribute))
-                    }
-                    None => return Ok(()),
-                },
-            }
-        }
-    }
-
-    fn attribute(&mut self) -> Result<Option<Attribute>> {
+    pub(super) fn attribute(&mut self) -> Result<Option<Attribute>> {
         let start = self.span.start;
         let text = if let Token::String(_) = self.token {
             let key = self.quoted()?;

@@ -36,6 +36,8 @@ impl<'a> Parser<'a> {
             }
             _ => (self.signature_of(written, &arguments), written),
         };
+        let mut attributes = Default::default();
+        self.function_attributes(&mut attributes)?;
         let mut call = Call {
             tail,
             convention,
@@ -43,12 +45,11 @@ impl<'a> Parser<'a> {
             callee,
             result_attributes,
             argument_attributes,
-            attributes: Default::default(),
+            attributes: self.attribute_sets.intern(attributes),
             bundles: Vec::new(),
             successors: Vec::new(),
             is_upgraded: false,
         };
-        self.function_attributes(&mut call.attributes)?;
         if self.eat(b'[') {
             call.bundles = self.list(b']', Self::bundle)?;
         }

@@ -44,7 +44,10 @@ impl<'a> Parser<'a> {
         }
         self.locals.check_defined(self.source, "value")?;
         self.locals.0.clear();
-        (self.function.attributes, self.function.attachments) = (attributes, attachments);
+        // Clearing takes time in proportion to the room, which one long function must not leave large.
+        self.locals.0.shrink_to(256);
+        (self.function.attributes, self.function.attachments) =
+            (self.attribute_sets.intern(attributes), attachments);
         self.module.functions.push(std::mem::take(&mut self.function));
         Ok(())
     }
@@ -120,6 +123,7 @@ impl<'a> Parser<'a> {
             records.extend(record);
             return Ok(false);
         }
+        let todays_result = self.retype_arguments(&mut instruction, records);
         match name {
             Some((_, span)) if instruction.ty == TypeId::VOID => {
                 return Err(self.source.error(span, "instructions returning void cannot have a name"));
@@ -147,6 +151,9 @@ impl<'a> Parser<'a> {
         );
         instruction.records = std::mem::take(records);
         self.function.instructions.push(instruction);
+        if let Some(ty) = todays_result {
+            self.retype_result(ty);
+        }
         Ok(ends_block)
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Parser, Result, Triple};
 use crate::ir::lexer::{Token, canonical_name};
-use crate::ir::{AttributeSet, Form, Global, Layout};
+use crate::ir::{Global, Layout};
 
 const QUALIFIERS: &str = "private internal available_externally linkonce weak common appending extern_weak \
     linkonce_odr weak_odr external dso_local dso_preemptable default hidden protected dllimport dllexport \
@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
         self.named_types.check_defined(self.source, "type")?;
         self.globals.check_defined(self.source, "value")?;
         self.renumber_globals();
-        self.expand_attribute_groups();
+        self.expand_attribute_groups()?;
         self.finish_metadata()
     }
 
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.module.metadata.of_variables.extend(attachments);
-        self.function_attributes(&mut AttributeSet::default())
+        self.function_attributes(&mut Default::default())
     }
 
     /// Steps over a property of a variable or a function that no cost depends on.
@@ -163,35 +163,6 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         Ok(true)
-    }
-
-    fn attribute_group(&mut self) -> Result<()> {
-        let number = if let Token::Hash(digits) = self.token { digits.parse().ok() } else { None };
-        let number = number.ok_or_else(|| self.expected("the number of an attribute group"))?;
-        self.advance();
-        self.expect(b'=')?;
-        self.expect(b'{')?;
-        let mut set = self.attribute_groups.remove(&number).unwrap_or_default();
-        self.function_attributes(&mut set)?;
-        self.attribute_groups.insert(number, set);
-        if self.eat(b'}') { Ok(()) } else { Err(self.expected("an attribute or '}'")) }
-    }
-
-    fn expand_attribute_groups(&mut self) {
-        let expand = |set: &mut AttributeSet| {
-            let groups = std::mem::take(&mut set.groups)
-                .into_iter()
-                .filter_map(|group| self.attribute_groups.get(&group));
-            set.all.extend(groups.flat_map(|group| group.all.iter().cloned()));
-        };
-        for function in &mut self.module.functions {
-            expand(&mut function.attributes);
-            for instruction in &mut function.instructions {
-                if let Form::Call(call) = &mut instruction.form {
-                    expand(&mut call.attributes);
-                }
-            }
-        }
     }
 
     pub(super) fn skip_use_list_order(&mut self) -> Result<()> {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{Parser, Result};
 use crate::ir::vocabulary::Intrinsic;
 use crate::ir::{
-    Attachment, Attribute, AttributeSet, Call, Constant, Form, Function, Global, Instruction, Metadata,
-    Operand, Type, TypeId, Value, attributes,
+    Attachment, Attribute, Call, Constant, Form, Function, Global, Instruction, Metadata, Operand, Type,
+    TypeId, Value, attributes,
 };
 
 /// Former names, by how they start.
@@ -27,7 +27,7 @@ const RENAMED: [(&str, &str); 11] = [
 ];
 
 /// The intrinsic that a function's name refers to, now or formerly.
-fn identify(name: &str) -> Option<&'static Intrinsic> {
+pub(super) fn identify(name: &str) -> Option<&'static Intrinsic> {
     let name = name.strip_prefix("llvm.")?;
     Intrinsic::find(name).or_else(|| {
         let (old, new) = RENAMED.iter().find(|(old, _)| name.starts_with(old))?;
@@ -60,11 +60,14 @@ impl<'a> Parser<'a> {
             },
             None => {
                 if name.starts_with("llvm.x86.") {
-                    self.module.retired_intrinsics.entry(name.clone()).or_insert(span);
+                    self.note_outdated(name.clone(), span);
                 }
                 return Ok(());
             }
         };
+        if self.has_outdated_signature(intrinsic.name(), result, arguments) {
+            self.note_outdated(name.clone(), span.clone());
+        }
         call.is_upgraded = self.upgrade_arguments(intrinsic.name(), call, arguments);
         if call.is_upgraded {
             call.signature = self.signature_of(result, arguments);
@@ -191,8 +194,8 @@ impl<'a> Parser<'a> {
         self.module.functions.retain(|function| !globals[function.global].name.starts_with("llvm.dbg."));
         for function in &mut self.module.functions {
             if let Some(intrinsic) = identify(&globals[function.global].name) {
-                let all = attributes::split(intrinsic.attributes());
-                function.attributes = AttributeSet { all, groups: Vec::new() };
+                function.attributes =
+                    self.attribute_sets.intern(attributes::split(intrinsic.attributes()).into());
             }
         }
         // Upgrading a marker that has a size leaves a declaration behind, which takes a number for its attributes.

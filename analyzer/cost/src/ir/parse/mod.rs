@@ -1,5 +1,6 @@
 //! Reads a module. This file has the parser's state and its steps over single tokens.
 
+mod attribute_sets;
 mod attributes;
 mod calls;
 mod functions;
@@ -12,6 +13,7 @@ mod numbers;
 mod renumber;
 mod types;
 mod values;
+mod x86;
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -20,9 +22,10 @@ use std::str::FromStr;
 use backlit_tool::{Cancel, Error, Source};
 use rustc_hash::FxHashMap;
 
+use self::attribute_sets::WrittenSets;
 use self::renumber::TypeNumbers;
 use super::lexer::{Lexer, Token, quote, unquote};
-use super::{AttributeSet, Flags, Function, Layout, MOST_NESTING, Module, Name, TypeId, Types};
+use super::{Flags, Function, Layout, MOST_NESTING, Module, Name, TypeId, Types};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -72,7 +75,8 @@ fn read<'a>(
         metadata: Default::default(),
         globals: Vec::new(),
         functions: Vec::new(),
-        retired_intrinsics: Default::default(),
+        attribute_sets: Vec::new(),
+        outdated_calls: Default::default(),
     };
     let mut parser = Parser {
         source,
@@ -89,10 +93,11 @@ fn read<'a>(
         globals: Scope::default(),
         named_types: Scope::default(),
         nodes: Scope::default(),
-        attribute_groups: FxHashMap::default(),
+        attribute_sets: WrittenSets::default(),
         printed_types,
         used_types: None,
         mask_elements: 0,
+        constant_elements: 0,
     };
     parser.whole_module(triple)?;
     Ok(parser)
@@ -115,12 +120,14 @@ struct Parser<'a> {
     globals: Scope<'a, usize>,
     named_types: Scope<'a, TypeId>,
     nodes: Scope<'a, usize>,
-    attribute_groups: FxHashMap<u32, AttributeSet>,
+    attribute_sets: WrittenSets,
     printed_types: TypeNumbers,
     /// The types that values have, from the first numbered structure on.
     used_types: Option<Vec<TypeId>>,
     /// The length of all the shuffle masks so far.
     mask_elements: usize,
+    /// The number of elements that all the operands so far print with.
+    constant_elements: u64,
 }
 
 /// Names that may be used before they are defined. Until then, each has the place of its first use.
@@ -163,6 +170,12 @@ impl<'a> Parser<'a> {
     /// The token after the current one.
     fn peek(&self) -> Token<'a> {
         self.lexer.clone().next().0
+    }
+
+    /// Steps over the token that stands for `item`.
+    fn taking<T>(&mut self, item: T) -> T {
+        self.advance();
+        item
     }
 
     fn at(&self, byte: u8) -> bool {

@@ -12,6 +12,8 @@ const MOST_ELEMENTS: u32 = 1 << 20;
 const MOST_BITS: u32 = 1 << 23;
 /// Aliases of aliases could otherwise double a spelling again and again.
 const LONGEST_ALIAS: usize = 1024;
+/// Of all the types of a module. Each holds the spellings of its members.
+const MOST_SPELT_BYTES: usize = 128 << 20;
 
 impl Parser<'_> {
     pub(super) fn ty(&mut self) -> Result<TypeId> {
@@ -28,6 +30,11 @@ impl Parser<'_> {
                 Token::Punctuation(b'(') => self.nested(|parser| parser.function_type(ty))?,
                 _ => break,
             };
+        }
+        if self.module.types.spelt_bytes > MOST_SPELT_BYTES {
+            let message =
+                format!("a module's types take at most {} MiB to spell out", MOST_SPELT_BYTES >> 20);
+            return Err(self.error_since(self.previous_end - 1, message));
         }
         if let Some(used) = &mut self.used_types {
             used.truncate(used_before);
@@ -96,12 +103,6 @@ impl Parser<'_> {
             },
         };
         Ok(self.module.types.intern(ty))
-    }
-
-    /// Steps over the token that stands for `item`.
-    pub(super) fn taking<T>(&mut self, item: T) -> T {
-        self.advance();
-        item
     }
 
     fn vector_type(&mut self) -> Result<Type> {

@@ -2,9 +2,12 @@
 
 use super::{Parser, Result};
 use crate::ir::lexer::{Token, canonical_name, quote, unquote};
-use crate::ir::{Constant, ConstantId, Global, Local, Operand, Type, TypeId, Value};
+use crate::ir::{Constant, ConstantId, Global, Local, Module, Operand, Type, TypeId, Value};
 
 pub(super) const CASTS: &str = "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast";
+
+/// In all the operands of a module. A short `splat` of an address prints as a million, and splats can nest.
+const MOST_ELEMENTS: u64 = 1 << 25;
 
 impl<'a> Parser<'a> {
     /// A type and a value.
@@ -25,9 +28,35 @@ impl<'a> Parser<'a> {
                 Value::Constant(self.module.constants.intern(ty, metadata))
             }
             Token::Local(name) => Value::Local(self.use_local(name, ty)?),
-            _ => Value::Constant(self.constant(ty)?),
+            _ => {
+                let (start, constant) = (self.span.start, self.constant(ty)?);
+                if !self.count_elements(constant) {
+                    let message =
+                        format!("a module's operands have at most {MOST_ELEMENTS} constant elements in all");
+                    return Err(self.error_since(start, message));
+                }
+                Value::Constant(constant)
+            }
         };
         Ok(Operand { ty, value })
+    }
+
+    /// Counts what a constant prints with, and says whether that is within the limit.
+    fn count_elements(&mut self, constant: ConstantId) -> bool {
+        let Module { types, constants, .. } = &self.module;
+        let (mut pending, mut next) = (Vec::new(), Some((constant, 1)));
+        while let Some((constant, times)) = next {
+            let (members, repeats) = constants.printed_members(types, constant);
+            let times = times * u64::from(repeats);
+            self.constant_elements += times * members.len() as u64;
+            if self.constant_elements > MOST_ELEMENTS {
+                return false;
+            }
+            let has_members = |member: &&ConstantId| !constants.printed_members(types, **member).0.is_empty();
+            pending.extend(members.iter().filter(has_members).map(|member| (*member, times)));
+            next = pending.pop();
+        }
+        true
     }
 
     fn use_local(&mut self, name: &'a [u8], ty: TypeId) -> Result<u32> {
@@ -50,7 +79,7 @@ impl<'a> Parser<'a> {
         Ok(self.taking(id))
     }
 
-    pub(super) fn use_global(&mut self, name: &'a [u8]) -> usize {
+    fn use_global(&mut self, name: &'a [u8]) -> usize {
         let globals = &mut self.module.globals;
         let global = self.globals.refer(canonical_name(name), self.span.clone(), |name| {
             globals.push(Global { name: name.clone(), ..Global::default() });

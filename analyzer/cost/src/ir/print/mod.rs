@@ -6,8 +6,10 @@ mod values;
 use std::cell::OnceCell;
 use std::fmt::Write;
 
-use super::{Attribute, Call, Form, Function, Instruction, Module, Operand, Type, TypeId, Value};
-use numbering::Numbering;
+use super::{
+    Attribute, AttributeSet, Call, Form, Function, Instruction, Module, Operand, Type, TypeId, Value,
+};
+use numbering::{Numbering, SetClasses};
 
 /// Where the lines after an instruction's first start.
 const CONTINUATION: &str = "\n          ";
@@ -15,11 +17,12 @@ const CONTINUATION: &str = "\n          ";
 pub(crate) struct Printer<'a> {
     module: &'a Module<'a>,
     /// What the command line adds to each function's attributes.
-    added_attributes: &'a dyn Fn(&Function<'_>) -> Vec<Attribute>,
+    added_attributes: &'a dyn Fn(&AttributeSet) -> Vec<Attribute>,
     /// The numbers of what belongs to no function.
     shared_numbers: OnceCell<Numbering>,
     /// The numbers when every function counts.
     all_numbers: OnceCell<Numbering>,
+    set_classes: OnceCell<SetClasses>,
 }
 
 /// A printer at work on one function.
@@ -40,9 +43,15 @@ struct Line<'a, 'o> {
 impl<'a> Printer<'a> {
     pub(crate) fn new(
         module: &'a Module<'a>,
-        added_attributes: &'a dyn Fn(&Function<'_>) -> Vec<Attribute>,
+        added_attributes: &'a dyn Fn(&AttributeSet) -> Vec<Attribute>,
     ) -> Self {
-        Self { module, added_attributes, shared_numbers: OnceCell::new(), all_numbers: OnceCell::new() }
+        Self {
+            module,
+            added_attributes,
+            shared_numbers: OnceCell::new(),
+            all_numbers: OnceCell::new(),
+            set_classes: OnceCell::new(),
+        }
     }
 
     pub(crate) fn function(&'a self, function: &'a Function<'a>) -> FunctionPrinter<'a> {
@@ -261,8 +270,8 @@ impl Line<'_, '_> {
             self.push(if self.instruction.operands.is_empty() { "..." } else { ", ..." });
         }
         self.push(")");
-        if !call.attributes.all.is_empty() {
-            let number = self.within.attribute_number(&call.attributes);
+        if !self.module.attributes(call.attributes).is_empty() {
+            let number = self.within.attribute_number(call.attributes);
             self.write(format_args!(" #{number}"));
         }
         for (at, (tag, inputs)) in call.bundles.iter().enumerate() {

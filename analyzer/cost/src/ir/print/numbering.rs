@@ -6,13 +6,22 @@
 use rustc_hash::FxHashMap;
 
 use super::{FunctionPrinter, Printer};
-use crate::ir::{AttributeSet, Form, Function, Instruction, Metadata, Module};
+use crate::ir::{AttributeSet, Form, Function, Instruction, Metadata, Module, SetId};
 
 /// Numbers that follow on from those of a base, if there is one.
 #[derive(Default)]
 pub(super) struct Numbering {
     nodes: FxHashMap<usize, usize>,
-    attribute_sets: FxHashMap<String, usize>,
+    attribute_sets: FxHashMap<Class, usize>,
+}
+
+/// The same for sets of attributes that are equal, however they are written. The empty set has none.
+type Class = usize;
+
+/// The class of each of the module's sets: as it is, and with what the command line adds to a function.
+pub(super) struct SetClasses {
+    of_calls: Vec<Option<Class>>,
+    of_functions: Vec<Option<Class>>,
 }
 
 impl Numbering {
@@ -43,15 +52,29 @@ impl Numbering {
         }
     }
 
-    fn add_attribute_set(&mut self, base: &Self, set: &AttributeSet) {
-        let (text, next) = (settled_text(set), base.attribute_sets.len() + self.attribute_sets.len());
-        if !text.is_empty() && !base.attribute_sets.contains_key(&text) {
-            self.attribute_sets.entry(text).or_insert(next);
+    fn add_attribute_set(&mut self, base: &Self, class: Option<Class>) {
+        let next = base.attribute_sets.len() + self.attribute_sets.len();
+        if let Some(class) = class.filter(|class| !base.attribute_sets.contains_key(class)) {
+            self.attribute_sets.entry(class).or_insert(next);
         }
     }
 }
 
 impl Printer<'_> {
+    fn set_classes(&self) -> &SetClasses {
+        self.set_classes.get_or_init(|| {
+            let (sets, mut known) = (&self.module.attribute_sets, FxHashMap::default());
+            let mut class = |set: &AttributeSet| {
+                let next = known.len();
+                (!set.is_empty()).then(|| *known.entry(set.text()).or_insert(next))
+            };
+            SetClasses {
+                of_calls: sets.iter().map(&mut class).collect(),
+                of_functions: sets.iter().map(|set| class(&set.with((self.added_attributes)(set)))).collect(),
+            }
+        })
+    }
+
     fn shared_numbers(&self) -> &Numbering {
         self.shared_numbers.get_or_init(|| {
             let (mut numbers, none, graph) =
@@ -61,9 +84,7 @@ impl Printer<'_> {
                 numbers.add_node(self.module, &none, node);
             }
             for function in &self.module.functions {
-                let mut set = function.attributes.clone();
-                set.all.extend((self.added_attributes)(function));
-                numbers.add_attribute_set(&none, &set);
+                numbers.add_attribute_set(&none, self.set_classes().of_functions[function.attributes.0]);
             }
             numbers
         })
@@ -87,7 +108,7 @@ impl FunctionPrinter<'_> {
             numbers.add_nodes_of(self.printer.module, base, self.function);
             for instruction in &self.function.instructions {
                 if let Form::Call(call) = &instruction.form {
-                    numbers.add_attribute_set(base, &call.attributes);
+                    numbers.add_attribute_set(base, self.printer.set_classes().of_calls[call.attributes.0]);
                 }
             }
             numbers
@@ -106,17 +127,11 @@ impl FunctionPrinter<'_> {
         self.printer.shared_numbers().nodes.get(&node).or(own.nodes.get(&node)).copied().unwrap_or_default()
     }
 
-    pub(super) fn attribute_number(&self, set: &AttributeSet) -> usize {
-        let text = settled_text(set);
-        let shared = self.printer.shared_numbers().attribute_sets.get(&text);
-        shared.or_else(|| self.numbers().attribute_sets.get(&text)).copied().unwrap_or_default()
+    pub(super) fn attribute_number(&self, set: SetId) -> usize {
+        let class = self.printer.set_classes().of_calls[set.0].unwrap_or_default();
+        let shared = self.printer.shared_numbers().attribute_sets.get(&class);
+        shared.or_else(|| self.numbers().attribute_sets.get(&class)).copied().unwrap_or_default()
     }
-}
-
-fn settled_text(set: &AttributeSet) -> String {
-    let mut set = set.clone();
-    set.settle();
-    set.text()
 }
 
 fn as_node(metadata: &Metadata) -> Option<usize> {

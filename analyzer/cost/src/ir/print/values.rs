@@ -38,12 +38,12 @@ impl Line<'_, '_> {
             Constant::Undef => self.push("undef"),
             Constant::Poison => self.push("poison"),
             Constant::Global(global) => self.out.extend(["@", &self.module.globals[*global].name]),
-            Constant::Splat(element) => match constants.get(*element) {
-                Constant::Int(_) | Constant::Big(_) | Constant::Float(_) => {
-                    self.members("splat (", &[*element], ")")
-                }
-                _ => self.members("<", &vec![*element; types.vector_length(ty).unwrap_or(1) as usize], ">"),
-            },
+            Constant::Splat(element) if constants.get(*element).is_number() => {
+                self.members("splat (", &[*element], ")")
+            }
+            Constant::Splat(element) => {
+                self.members("<", &vec![*element; types.vector_length(ty).unwrap_or(1) as usize], ">")
+            }
             Constant::Aggregate(members) => self.aggregate(ty, members),
             Constant::Expression { opcode, flags, range, source, operands } => {
                 self.push(opcode);
