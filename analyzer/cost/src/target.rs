@@ -22,7 +22,8 @@ pub(crate) struct Targets<'a> {
     default_cpu: Option<usize>,
     switches: Vec<String>,
     machines: Vec<Machine>,
-    /// The place in `machines` for each set of attributes so far.
+    /// The place in `machines` for each choice of features and CPU so far, and for each set of attributes.
+    made: FxHashMap<(Features, Option<usize>), usize>,
     chosen: FxHashMap<SetId, usize>,
     /// Whether the machines keep track of their lookups.
     pub(crate) recording: bool,
@@ -54,6 +55,7 @@ impl<'a> Targets<'a> {
             default_cpu,
             switches,
             machines: Vec::new(),
+            made: FxHashMap::default(),
             chosen: FxHashMap::default(),
             recording: false,
             unknown: None,
@@ -77,11 +79,7 @@ impl<'a> Targets<'a> {
             return Err(self.error(attributes.get(CPU), format!("the CPU '{name}' cannot run 64-bit code")));
         }
         let (cpu, layout) = (cpu.map(|cpu| PROCESSORS.representative(cpu)), &self.module.layout);
-        let known = self
-            .machines
-            .iter()
-            .position(|known| (known.target.features, known.target.cpu) == (features, cpu));
-        Ok(known.unwrap_or_else(|| {
+        Ok(*self.made.entry((features, cpu)).or_insert_with(|| {
             let target = Target {
                 features,
                 cpu,

@@ -1,4 +1,4 @@
-//! Malformed, oversized and damaged input gets a message, never a panic.
+//! Malformed and damaged input gets a message, never a panic. `tests/limits` has what is too large.
 
 use std::path::Path;
 
@@ -11,9 +11,27 @@ use proptest::test_runner::RngSeed;
 /// Every sort of instruction, constant and metadata.
 const SAMPLE: &str = include_str!("sample.ll");
 
+/// Every sort of section, key and value.
+const OVERLAY: &str = r#"format = 1
+[all]
+setting.ordered-reduction-extraction = "per-element"
+["sse4.1,-avx512f"]
+fadd.v8f32 = [9, 5, "derived", 2]
+[haswell]
+trunc.v8i32-to-v8i16 = { throughput = 7 }
+fshl-rotate.v8i32 = 11
+"#;
+
 fn cost(flags: &[&str], text: impl AsRef<[u8]>) -> Captured {
     let command = [&["cost", "-mtriple=x86_64", "-cost-kind=all"], flags].concat();
     run_captured(backlit_cost::run, &command, Path::new("/"), text.as_ref())
+}
+
+fn cost_with_overlay(cpu: &str, text: impl AsRef<[u8]>) -> Captured {
+    let folder = tempfile::Builder::new().prefix("it's é ").tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("cost")).unwrap();
+    std::fs::write(folder.path().join("cost/a.toml"), text).unwrap();
+    cost(&[cpu, "--model", folder.path().to_str().unwrap()], SAMPLE)
 }
 
 #[track_caller]
@@ -52,30 +70,6 @@ fn what_is_no_text_is_named() {
 }
 
 #[test]
-fn input_past_a_limit_is_refused() {
-    let nested = format!("{}i8{}", "[1 x ".repeat(100_000), "]".repeat(100_000));
-    let chain: String = (0..300).map(|at| format!("%s{at} = type {{ %s{} }}\n", at + 1)).collect();
-    let aliases: String =
-        (0..60).map(|at| format!("%a{} = type [1 x {{ %a{at}, %a{at} }}]\n", at + 1)).collect();
-    let shuffle = "shufflevector <1 x i8> poison, <1 x i8> poison, <1048576 x i32> zeroinitializer\n";
-    for (text, message) in [
-        (function(&format!("alloca {nested}")), "this nests more than 200 levels deep"),
-        (format!("!0 = {}", "!{".repeat(100_000)), "this nests more than 200 levels deep"),
-        (
-            chain + "%s300 = type {}\n" + &function("getelementptr %s0, ptr %p, i32 1"),
-            "nests more than 200 levels",
-        ),
-        (format!("%a0 = type i8\n{aliases}"), "stands for at most 1024 characters"),
-        (function("load <1048577 x i8>, ptr %p"), "a vector has 1 to 1048576 elements"),
-        (function("load i8388609, ptr %p"), "an integer has 1 to 8388608 bits"),
-        (function(&format!("add i32 %a, {}", "9".repeat(20_001))), "a number has at most 20000 digits"),
-        (function(&shuffle.repeat(33)), "shuffle masks have at most 33554432 elements"),
-    ] {
-        assert_refused(text, message);
-    }
-}
-
-#[test]
 fn the_largest_types_have_costs() {
     let ty = "<1048576 x i8388608>";
     let body = format!(
@@ -91,6 +85,25 @@ fn line_ends_tabs_and_a_byte_order_mark_change_nothing() {
     assert_eq!((clean.status, clean.stderr.as_str()), (0, ""));
     let saved = format!("\u{feff}{}", SAMPLE.trim_end().replace('\n', "\r\n").replace("  ", "\t"));
     assert_eq!(cost(&[], saved).stdout, clean.stdout);
+}
+
+#[test]
+fn nor_do_they_in_an_overlay_but_utf_16_is_named() {
+    let run = |text: &[u8]| cost_with_overlay("-mcpu=haswell", text);
+    let clean = run(OVERLAY.as_bytes());
+    assert!(clean.status == 0 && clean.stdout != run(b"format = 1").stdout, "{}", clean.stderr);
+    let saved = format!("\u{feff}{}", OVERLAY.trim_end().replace('\n', "\r\n").replace(" = ", "\t=\t"));
+    assert_eq!(run(saved.as_bytes()).stdout, clean.stdout);
+    assert!(run(b"\xff\xfef\0o\0").stderr.contains("UTF-8"));
+}
+
+#[test]
+fn a_long_explanation_is_cut_and_still_adds_up() {
+    let Captured { stdout, .. } =
+        cost(&["-cost-kind=throughput", "--explain"], function("load <8192 x i32>, ptr %p"));
+    for line in ["2048  load v8192i32", "999    999 of these", "1049    all further steps"] {
+        assert!(stdout.contains(line), "{stdout}");
+    }
 }
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -123,7 +136,8 @@ fn intrinsic() -> impl Strategy<Value = String> {
     let special = "masked.load masked.store masked.gather masked.scatter masked.expandload vector.reverse vector.extract \
         vector.insert vector.splice get.active.lane.mask experimental.cttz.elts experimental.vector.match powi lrint \
         experimental.vector.histogram.add loop.dependence.raw.mask vp.add vp.sext vp.icmp vp.gather vp.reduce.add \
-        vp.store experimental.constrained.fmuladd lifetime.start memcpy objectsize experimental.gc.relocate";
+        vp.store experimental.constrained.fmuladd lifetime.start memcpy objectsize experimental.gc.relocate \
+        x86.avx512.vpdpbusd.128 x86.avx512bf16.mask.cvtneps2bf16.128 x86.sse41.insertps";
     let tabled = Op::ALL.iter().filter(|op| matches!(op.family(), Family::Intrinsic | Family::Reduction));
     let tabled = tabled
         .map(|op| op.name().replace('-', ".").replace("reduce", "vector.reduce").replace("ftrunc", "trunc"));
@@ -164,6 +178,17 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(100))]
 
+    #[test]
+    fn a_damaged_overlay_never_panics(edits in prop::collection::vec((any::<Index>(), any::<Index>()), 1..4)) {
+        let mut words: Vec<_> = OVERLAY.split_inclusive([' ', '\n', '.', ',', '[', '-']).collect();
+        for (place, other) in edits {
+            let at = place.index(words.len());
+            words[at] = *other.get(&words);
+        }
+        let Captured { status, stderr, .. } = cost_with_overlay("-mcpu=haswell", words.concat());
+        prop_assert!(status == 0 || stderr.contains("a.toml:"), "{status}: {stderr}");
+    }
+
     /// Rules call each other, so an overlay that takes entries away must not make them go round in circles.
     #[test]
     fn any_entries_can_be_left_to_the_rules(kept in prop::collection::vec(any::<bool>(), Op::ALL.len()), cpu in cpu()) {
@@ -175,10 +200,7 @@ proptest! {
                 }
             }
         }
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::create_dir(folder.path().join("cost")).unwrap();
-        std::fs::write(folder.path().join("cost/a.toml"), text).unwrap();
-        let Captured { status, stderr, .. } = cost(&[cpu, "--model", folder.path().to_str().unwrap()], SAMPLE);
+        let Captured { status, stderr, .. } = cost_with_overlay(cpu, text);
         prop_assert_eq!(status, 0, "{}", stderr);
     }
 }

@@ -76,6 +76,43 @@ pub(crate) const SHAPES: &[Shape] = &[
         status: 0,
     },
     // The cost model.
+    Shape {
+        name: "grow-ir-instructions",
+        unit: "IR instructions in one function",
+        size: 20_000,
+        files: |size| {
+            let body = lines(size, |n| format!("%x{n} = mul <8 x i32> %v, splat (i32 {n}), !note !{n}"));
+            let nodes = lines(size, |n| format!("!{n} = !{{i32 {n}}}"));
+            vec![("a.ll", format!("define void @f(<8 x i32> %v) {{\n{body}ret void\n}}\n{nodes}"))]
+        },
+        command: "backlit-analyzer cost -mtriple=x86_64 -mcpu=haswell a.ll",
+        status: 0,
+    },
+    Shape {
+        name: "grow-ir-functions",
+        unit: "IR functions that share their attributes",
+        size: 10_000,
+        files: |size| {
+            let functions =
+                lines(size, |n| format!("define void @f{n}() #0 {{\ncall void @f0() #0\nret void\n}}"));
+            let group =
+                r#"attributes #0 = { nounwind "target-cpu"="znver3" "target-features"="+avx2,-xop" }"#;
+            vec![("a.ll", functions + group)]
+        },
+        command: "backlit-analyzer cost -mtriple=x86_64 a.ll",
+        status: 0,
+    },
+    Shape {
+        name: "grow-cost-changes",
+        unit: "changed costs that `model diff` reports",
+        size: 100,
+        files: |size| {
+            let entries = lines(size, |n| format!("add.v{}i32 = {n}", n + 2));
+            vec![("m/cost/a.toml", format!("format = 1\n[avx2]\n{entries}"))]
+        },
+        command: "backlit-analyzer model diff imported m",
+        status: 0,
+    },
 ];
 
 impl Shape {

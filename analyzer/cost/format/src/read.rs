@@ -12,6 +12,7 @@ const MOST_MISTAKES: usize = 100;
 /// Of all the files. Checking a model tries each entry on a target for each section.
 const MOST_SECTIONS: usize = 1000;
 const MOST_ENTRIES: usize = 50_000;
+const MOST_FILES: usize = 1000;
 
 /// Who wrote a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +43,11 @@ impl<'a> TableReader<'a> {
     pub fn read(&mut self, source: &Source) -> Vec<Error> {
         let read = Document::read(source, |text| {
             let document = Document::parse(text)?;
+            if self.table.files.len() == MOST_FILES {
+                return Err(document
+                    .root()
+                    .mistake(format!("an overlay has at most {MOST_FILES} files of costs")));
+            }
             self.table.files.to_mut().push(source.name.clone().into());
             self.line_starts =
                 [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
@@ -165,8 +171,7 @@ impl<'a> TableReader<'a> {
             let place = self.table.place(other);
             return Err(at.misnamed(format!("'{key}' is already set for these targets at {place}")));
         }
-        let file = u16::try_from(self.table.files.len() - 1)
-            .map_err(|_| at.misnamed("an overlay has at most 65536 files"))?;
+        let file = self.table.files.len() as u16 - 1;
         let line = self.line_starts.partition_point(|start| *start <= at.name_span.start) as u32;
         self.table.add(Entry { key, figures, condition, file, line });
         Ok(())

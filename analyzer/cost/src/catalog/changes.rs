@@ -25,15 +25,19 @@ pub(super) fn between(old: &Tables, new: &Tables) -> Vec<Change> {
 /// One change for each set of CPUs that go from the same figures to the same figures.
 fn of_key(key: Key, before: &Survey<'_>, after: &Survey<'_>) -> Vec<Change> {
     let mut changes = BTreeMap::<(String, Vec<Shift>, String), Change>::new();
+    let mut told = BTreeSet::new();
     for (old, new) in before.0.iter().zip(&after.0) {
-        let differs = |kind: &Kind| old.figure(key, *kind) != new.figure(key, *kind) && new.reads(key, *kind);
-        let changed: Vec<_> = kinds(key).iter().copied().filter(differs).collect();
-        let Some(&first) = changed.first() else { continue };
-        let scope = section(key, first, old, new);
+        let differs = |kind: &Kind| old.figure(key, *kind) != new.figure(key, *kind);
+        let mut changed: Vec<_> = kinds(key).iter().copied().filter(differs).collect();
         // A target that is no CPU speaks only for a section that reaches none. The CPUs come first.
-        if new.cpu.is_none() && changes.keys().any(|(known, ..)| *known == scope) {
+        let is_told = |kind: &Kind| new.cpu.is_none() && told.contains(&section(key, *kind, old, new));
+        if changed.iter().all(is_told) {
             continue;
         }
+        changed.retain(|kind| new.reads(key, *kind));
+        let Some(&first) = changed.first().filter(|first| !is_told(first)) else { continue };
+        let scope = section(key, first, old, new);
+        told.insert(scope.clone());
         let shift = |kind: &Kind| Shift {
             name: figure_name(key, *kind).into(),
             old: value(old, key, *kind),

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::ops::Range;
 
-use backlit_cost_format::{Entry, Kind, Table};
+use backlit_cost_format::{Entry, Kind};
 use backlit_tool::catalog::Finding;
 use backlit_tool::{Base, Error, Message, Model, Severity, Source};
 
@@ -18,39 +18,43 @@ pub(super) fn findings(model: &Model) -> Result<Vec<Finding>, Error> {
     let (tables, errors) = Tables::read(&files, base);
     let in_order = tables.in_order();
     let (survey, overlay) = (LazyCell::new(|| Survey::of(&in_order)), tables.own());
-    let mut entries: Vec<_> = overlay.entries.iter().collect();
-    entries.sort_by_key(|entry| (entry.file, entry.line));
+    let mut idle = Vec::new();
+    for entries in overlay.entries.chunk_by(|a, b| a.key == b.key) {
+        let uses = survey.uses(entries[0].key);
+        idle.extend(entries.iter().filter_map(|entry| Some((entry, why_idle(entry, uses.of(entry))?))));
+    }
+    idle.sort_by_key(|(entry, _)| (entry.file, entry.line));
     let mut findings: Vec<_> = errors.into_iter().map(Finding::Error).collect();
-    for entries in entries.chunk_by(|a, b| a.file == b.file) {
-        let name = &overlay.files[usize::from(entries[0].file)];
+    for idle in idle.chunk_by(|(a, _), (b, _)| a.file == b.file) {
+        let name = &overlay.files[usize::from(idle[0].0.file)];
         let Some(source) = files.iter().find(|file| file.name == *name) else { continue };
         let lines = line_spans(source);
-        findings.extend(entries.iter().filter_map(|entry| {
-            let text = format!("'{}' changes nothing: {}", entry.key, why_idle(overlay, entry, &survey)?);
+        findings.extend(idle.iter().map(|(entry, cause)| {
+            let text = format!("'{}' changes nothing: {cause}", entry.key);
             let (line, mut out) = (entry.line as usize, Vec::new());
             let span = lines[line - 1].clone();
             Message { source, line, span, severity: Severity::Warning, text: text.as_bytes() }
                 .write(&mut out, false);
-            Some(Finding::Warning(out))
+            Finding::Warning(out)
         }));
     }
     Ok(findings)
 }
 
-fn why_idle(table: &Table, entry: &Entry, survey: &Survey<'_>) -> Option<&'static str> {
+fn why_idle(entry: &Entry, uses: &[(&Probe<'_>, Kind)]) -> Option<&'static str> {
     let key = entry.key;
-    let makes_a_difference = |(probe, kind): &(&Probe<'_>, Kind)| {
+    let makes_a_difference = |(probe, kind): &&(&Probe<'_>, Kind)| {
         let target = &probe.machine.target;
         let mut candidates =
             probe.tables.iter().flat_map(|table| table.candidates(key, *kind, &target.features, target.cpu));
         Probe::stated(key, *kind, candidates.nth(1)) != entry.figures[*kind as usize]
     };
-    let mut differences = survey.uses(table, entry).filter(makes_a_difference).peekable();
-    if survey.uses(table, entry).next().is_none() {
+    let mut differences = uses.iter().filter(makes_a_difference).peekable();
+    if uses.is_empty() {
         Some("other entries win on every target of its section")
     } else if differences.peek().is_none() {
         Some("its targets have these figures already")
-    } else if !differences.any(|(probe, kind)| probe.reads(key, kind)) {
+    } else if !differences.any(|(probe, kind)| probe.reads(key, *kind)) {
         Some("no rule reads it on these targets; --explain shows the keys that an instruction uses")
     } else {
         None

@@ -57,19 +57,28 @@ impl catalog::Catalog for Catalog {
         let tables = Tables::load(model)?;
         let tables = tables.in_order();
         let survey = LazyCell::new(|| survey::Survey::of(&tables));
-        let all = tables.iter().flat_map(|table| table.entries.iter().map(move |entry| (*table, entry)));
-        // An imported entry is out of force where an overlay hides it from every target.
-        let overlaid = |key| tables[..tables.len() - 1].iter().any(|overlay| !overlay.places(key).is_empty());
-        let in_force = all.filter(|(table, entry)| {
-            entry.key.is_changeable() && (!overlaid(entry.key) || survey.uses(table, entry).next().is_some())
-        });
-        let listed = in_force.map(|(table, entry)| Entry {
-            id: entry_id(&tables, (table, entry)),
-            scope: table.section(entry).into(),
-            name: entry.key.to_string(),
-            example: entry.key.to_string(),
-        });
-        Ok(listed.collect())
+        let mut listed = Vec::new();
+        for table in &tables {
+            for entries in
+                table.entries.chunk_by(|a, b| a.key == b.key).filter(|it| it[0].key.is_changeable())
+            {
+                let key = entries[0].key;
+                // An entry is out of force where an overlay hides it from every target.
+                let is_overlaid =
+                    tables[..tables.len() - 1].iter().any(|overlay| !overlay.places(key).is_empty());
+                let uses = is_overlaid.then(|| survey.uses(key));
+                let in_force = entries
+                    .iter()
+                    .filter(|entry| uses.as_ref().is_none_or(|uses| !uses.of(entry).is_empty()));
+                listed.extend(in_force.map(|entry| Entry {
+                    id: entry_id(&tables, (table, entry)),
+                    scope: table.section(entry).into(),
+                    name: key.to_string(),
+                    example: key.to_string(),
+                }));
+            }
+        }
+        Ok(listed)
     }
 
     fn changes(&self, old: &Model, new: &Model) -> Result<Vec<Change>, Error> {

@@ -2,6 +2,7 @@
 
 use backlit_cost_format::{Condition, Entry, Features, Figure, Key, Kind, Table};
 use backlit_cost_rules::{Machine, Query, Rules, Target};
+use rustc_hash::FxHashMap;
 
 use crate::tables::PROCESSORS;
 use crate::target::features_of_cpu;
@@ -83,15 +84,24 @@ impl<'a> Survey<'a> {
         Self(cpus.chain(sections.map(|condition| Probe::of_section(condition, tables))).collect())
     }
 
+    /// Which entry of a key decides, for each target and kind that has one.
+    pub(super) fn uses(&self, key: Key) -> Uses<'_> {
+        let mut uses = Uses::default();
+        for (probe, kind) in self.0.iter().flat_map(|probe| Kind::ALL.map(|kind| (probe, kind))) {
+            if let Some((_, entry)) = probe.find(key, kind) {
+                uses.0.entry(entry).or_default().push((probe, kind));
+            }
+        }
+        uses
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Uses<'a>(FxHashMap<*const Entry, Vec<(&'a Probe<'a>, Kind)>>);
+
+impl<'a> Uses<'a> {
     /// The targets and kinds for which an entry decides.
-    pub(super) fn uses(&self, table: &Table, entry: &Entry) -> impl Iterator<Item = (&Probe<'a>, Kind)> {
-        let condition = table.conditions[usize::from(entry.condition)];
-        let fits = move |probe: &&Probe<'_>| {
-            condition.holds(&probe.machine.target.features, probe.machine.target.cpu)
-        };
-        let all = self.0.iter().filter(fits).flat_map(|probe| Kind::ALL.map(|kind| (probe, kind)));
-        all.filter(move |(probe, kind)| {
-            probe.find(entry.key, *kind).is_some_and(|(_, found)| std::ptr::eq(found, entry))
-        })
+    pub(super) fn of(&self, entry: &Entry) -> &[(&'a Probe<'a>, Kind)] {
+        self.0.get(&std::ptr::from_ref(entry)).map_or(&[], Vec::as_slice)
     }
 }

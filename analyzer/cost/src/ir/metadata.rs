@@ -22,6 +22,11 @@ pub(crate) struct Attachment {
 
 impl Attachment {
     pub(super) const DEBUG_LOCATION: u32 = 0;
+
+    /// Puts attachments in the order that they print in.
+    pub(super) fn sort(all: &mut [Self]) {
+        all.sort_by_key(|attachment| attachment.kind);
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

@@ -1,7 +1,8 @@
 //! `model coverage`: which entries a suite's tests use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use backlit_tool::catalog::Entry;
 use backlit_tool::{Context, Error};
 use serde::Serialize;
 
@@ -28,7 +29,7 @@ struct Backend {
 }
 
 /// Entries by their keys, each with something that would use it.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Scope {
     used: BTreeMap<String, String>,
     unused: BTreeMap<String, String>,
@@ -47,15 +48,7 @@ pub(super) fn report(
     let usage = suite::usage(&args.suites, &opened.model, parts, context)?;
     let mut backends = Vec::new();
     for ((catalog, entries), ids) in parts.catalogs.iter().zip(entries).zip(&usage.ids) {
-        let mut backend =
-            Backend { backend: catalog.backend(), entries: entries.len(), used: 0, scopes: BTreeMap::new() };
-        for entry in entries {
-            let scope = backend.scopes.entry(entry.scope).or_default();
-            let is_used = ids.contains(&entry.id);
-            backend.used += usize::from(is_used);
-            if is_used { &mut scope.used } else { &mut scope.unused }.insert(entry.name, entry.example);
-        }
-        backends.push(backend);
+        backends.push(Backend::new(catalog.backend(), entries, ids));
     }
     Ok(Covered {
         model: opened.name,
@@ -66,6 +59,20 @@ pub(super) fn report(
 }
 
 impl Backend {
+    fn new(backend: &'static str, entries: Vec<Entry>, used_ids: &BTreeSet<String>) -> Self {
+        let (count, mut listed) = (entries.len(), BTreeMap::<_, [Vec<_>; 2]>::new());
+        for Entry { id, scope, name, example } in entries {
+            let [used, unused] = listed.entry(scope).or_default();
+            if used_ids.contains(&id) { used } else { unused }.push((name, example));
+        }
+        let used = listed.values().map(|[used, _]| used.len()).sum();
+        let scopes = listed.into_iter().map(|(scope, lists)| {
+            let [used, unused] = lists.map(BTreeMap::from_iter);
+            (scope, Scope { used, unused })
+        });
+        Self { backend, entries: count, used, scopes: scopes.collect() }
+    }
+
     fn percent(&self) -> f64 {
         100.0 * self.used as f64 / self.entries as f64
     }

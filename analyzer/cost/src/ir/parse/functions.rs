@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Parser, Result};
 use crate::ir::lexer::{Token, canonical_name};
-use crate::ir::{Flags, Global, Local, Metadata, Name, Type, TypeId};
+use crate::ir::{Attachment, Flags, Global, Local, Metadata, Name, Type, TypeId};
 
 /// A name in the file, with its place.
 type Written<'a> = Option<(Name<'a>, Range<usize>)>;
@@ -42,6 +42,7 @@ impl<'a> Parser<'a> {
             self.expect(b'{')?;
             self.body(&mut written_number)?;
         }
+        Attachment::sort(&mut attachments);
         self.locals.check_defined(self.source, "value")?;
         self.locals.0.clear();
         // Clearing takes time in proportion to the room, which one long function must not leave large.
@@ -112,6 +113,7 @@ impl<'a> Parser<'a> {
                 return Err(self.expected("metadata after the comma"));
             }
         }
+        Attachment::sort(&mut instruction.attachments);
         // opt's reader forgets the flags of a `phi` that has metadata.
         if instruction.opcode == "phi" && !instruction.attachments.is_empty() {
             instruction.flags = Flags::default();

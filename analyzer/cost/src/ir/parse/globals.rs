@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Parser, Result, Triple};
 use crate::ir::lexer::{Token, canonical_name};
-use crate::ir::{Global, Layout};
+use crate::ir::{Attachment, Global, Layout};
 
 const QUALIFIERS: &str = "private internal available_externally linkonce weak common appending extern_weak \
     linkonce_odr weak_odr external dso_local dso_preemptable default hidden protected dllimport dllexport \
@@ -143,6 +143,7 @@ impl<'a> Parser<'a> {
                 return Err(self.expected("a property of a global variable"));
             }
         }
+        Attachment::sort(&mut attachments);
         self.module.metadata.of_variables.extend(attachments);
         self.function_attributes(&mut Default::default())
     }

@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         ))
     }
 
-    /// Adds `!kind !node`, if that is what follows, and keeps the list in the order that it prints in.
+    /// Adds `!kind !node`, if that is what follows.
     pub(super) fn attachment(&mut self, all: &mut Vec<Attachment>) -> Result<bool> {
         let Token::Metadata(name) = self.token else { return Ok(false) };
         if self.peek() == Token::Punctuation(b'=') {
@@ -100,7 +100,7 @@ impl<'a> Parser<'a> {
         }
         self.advance();
         let (kind, node) = (self.module.metadata.kind(name), self.node()?);
-        all.insert(all.partition_point(|other| other.kind <= kind), Attachment { kind, node });
+        all.push(Attachment { kind, node });
         Ok(true)
     }
 

@@ -1,9 +1,11 @@
 //! Prints instructions as LLVM does.
 
 mod numbering;
+mod relocations;
 mod values;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::{
@@ -30,6 +32,8 @@ pub(crate) struct FunctionPrinter<'a> {
     printer: &'a Printer<'a>,
     function: &'a Function<'a>,
     numbers: OnceCell<Numbering>,
+    /// For each block that an `invoke` unwinds to, by its first instruction, that `invoke`.
+    unwinding: OnceCell<BTreeMap<usize, usize>>,
 }
 
 /// One instruction on its way to `out`.
@@ -55,7 +59,7 @@ impl<'a> Printer<'a> {
     }
 
     pub(crate) fn function(&'a self, function: &'a Function<'a>) -> FunctionPrinter<'a> {
-        FunctionPrinter { printer: self, function, numbers: OnceCell::new() }
+        FunctionPrinter { printer: self, function, numbers: OnceCell::new(), unwinding: OnceCell::new() }
     }
 }
 
@@ -86,43 +90,10 @@ impl Line<'_, '_> {
             self.out.extend([", !", self.module.metadata.kind_names[&attachment.kind], " "]);
             self.node(attachment.node);
         }
-        if let Some(pointers) = self.relocated_pointers() {
+        if let Some(pointers) = self.within.relocated_pointers(instruction) {
             self.values(" ; (", &pointers);
             self.push(")");
         }
-    }
-
-    /// LLVM follows a `gc.relocate` with the two pointers that its indices pick from the statepoint.
-    fn relocated_pointers(&self) -> Option<[Operand; 2]> {
-        let function = self.within.function;
-        let (Form::Call(call), [token, base, derived]) =
-            (&self.instruction.form, &self.instruction.operands[..])
-        else {
-            return None;
-        };
-        self.module
-            .global(call.callee.value)
-            .filter(|callee| callee.intrinsic == Some("experimental.gc.relocate"))?;
-        let index_of = |value| {
-            if let Value::Local(local) = value { function.locals[local as usize].instruction } else { None }
-        };
-        let mut statepoint = function.definition(token.value)?;
-        if let Form::LandingPad { .. } = statepoint.form {
-            let unwinds_to = |invoke: &&Instruction<'_>| match &invoke.form {
-                Form::Call(call) => index_of(call.successors.get(1)?.value)
-                    .filter(|start| Some(*start) <= index_of(token.value)),
-                _ => None,
-            };
-            statepoint = function.instructions.iter().max_by_key(unwinds_to)?;
-        }
-        let Form::Call(call) = &statepoint.form else { return None };
-        let live = call
-            .bundles
-            .iter()
-            .find(|(tag, _)| tag == "\"gc-live\"")
-            .map_or(&statepoint.operands, |(_, live)| live);
-        let pick = |index: &Operand| live.get(self.module.number(*index)? as usize).copied();
-        Some([pick(base)?, pick(derived)?])
     }
 
     fn body(&mut self) {
