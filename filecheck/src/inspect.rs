@@ -47,7 +47,7 @@ pub fn inspect<'a>(text: &'a [u8], options: &'a Options, cancel: &Cancel) -> Vec
     let written = directives(text, &options.check_prefixes, &options.comment_prefixes);
     let inspections = written.into_iter().zip(&checks.listed).map(|(directive, check)| {
         let span_of = |part: &[u8]| offset_in(text, part).map(|start| start..start + part.len());
-        let uses = pieces(check).iter().flat_map(Piece::uses);
+        let uses = pieces(check).iter().flat_map(|piece| piece.uses(check.text));
         let undefined =
             uses.filter(|&(variable, _)| is_undefined(variable)).filter_map(|(_, name)| span_of(name));
         // Expressions are shared between patterns, so each is found again in this one's text.

@@ -91,9 +91,18 @@ struct Slot<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Values<'a> {
     slots: Vec<Slot<'a>>,
-    /// The variables that have a value, so that ending a scope need not visit all the others.
+    /// The variables that may have a value, so that ending a scope need not visit all the others.
     assigned: Vec<Variable>,
+    /// What each change replaced, once a checkpoint is taken.
+    journal: Option<Vec<(Variable, Slot<'a>)>>,
 }
+
+/// A state of [`Values`] to go back to, within one scope.
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint(usize);
+
+/// The changes that a rollback took back, the latest first.
+pub(crate) struct Undone<'a>(Vec<(Variable, Slot<'a>)>);
 
 impl<'a> Values<'a> {
     pub(crate) fn string(&self, variable: Variable) -> Option<&'a [u8]> {
@@ -120,6 +129,26 @@ impl<'a> Values<'a> {
         self.slots.get(variable.0 as usize).is_some_and(|slot| slot.is_lost)
     }
 
+    /// Costs nothing, where a copy would cost as much as there are variables.
+    pub(crate) fn checkpoint(&mut self) -> Checkpoint {
+        Checkpoint(self.journal.get_or_insert_default().len())
+    }
+
+    pub(crate) fn roll_back(&mut self, to: Checkpoint) -> Undone<'a> {
+        let changes = self.journal.get_or_insert_default().drain(to.0..).rev();
+        let undo = |(variable, old): (Variable, _)| {
+            (variable, std::mem::replace(&mut self.slots[variable.0 as usize], old))
+        };
+        Undone(changes.map(undo).collect())
+    }
+
+    /// Makes the changes again, from the checkpoint that they were rolled back to.
+    pub(crate) fn redo(&mut self, undone: Undone<'a>) {
+        for (variable, slot) in undone.0.into_iter().rev() {
+            *self.slot(variable) = slot;
+        }
+    }
+
     /// Forgets the variables whose names do not start with `$`.
     pub(crate) fn end_scope(&mut self, names: &Names<'_>) {
         for variable in self.assigned.drain(..) {
@@ -136,6 +165,9 @@ impl<'a> Values<'a> {
             self.slots.resize(index + 1, Slot::default());
         }
         let slot = &mut self.slots[index];
+        if let Some(journal) = &mut self.journal {
+            journal.push((variable, slot.clone()));
+        }
         if !std::mem::take(&mut slot.is_lost) && slot.string.is_none() && slot.number.is_none() {
             self.assigned.push(variable);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr2, memmem};
+use memchr::{memchr2, memrchr};
 use rustc_hash::FxHashMap;
 
 use super::Kind;
@@ -10,8 +10,11 @@ use crate::Options;
 use crate::numeric::{Block, Expression, Format, Syntax};
 use crate::problem::{Problem, Refusal};
 use crate::regex::{Fragment, SyntaxError};
-use crate::text::{eat, is_blank};
+use crate::text::{eat, find_bytes, is_blank};
 use crate::variables::{Names, Variable, read_name};
+
+/// The size limit of a pattern that is more than text. Its pieces take far more room than it does.
+const MOST_BYTES: usize = 1 << 20;
 
 /// An index into [`Patterns::fragments`].
 pub(crate) type FragmentId = u32;
@@ -29,10 +32,11 @@ pub(crate) enum Piece<'a> {
         variable: Variable,
         fragment: FragmentId,
     },
-    /// `[[NAME]]`, with a value from an earlier directive.
+    /// `[[NAME]]`, with a value from an earlier directive. Equal patterns share their pieces, so the
+    /// name is a span of the pattern.
     Use {
         variable: Variable,
-        name: &'a [u8],
+        name: Range<usize>,
     },
     /// `[[NAME]]` after `[[NAME:...]]` in one pattern, with the number of that group.
     BackReference {
@@ -56,10 +60,10 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// The variables whose earlier values it needs, each with the place of its name.
-    pub(crate) fn uses(&self) -> impl Iterator<Item = (Variable, &'a [u8])> {
+    /// The variables whose earlier values it needs, each with its name's place in `pattern`.
+    pub(crate) fn uses(&self, pattern: &'a [u8]) -> impl Iterator<Item = (Variable, &'a [u8])> {
         let (string, expression) = match self {
-            Self::Use { variable, name } => (Some((*variable, *name)), None),
+            Self::Use { variable, name } => (Some((*variable, &pattern[name.clone()])), None),
             Self::Number { block, .. } => (None, block.expression.as_ref()),
             _ => (None, None),
         };
@@ -109,11 +113,21 @@ pub(super) struct Reader<'a> {
     /// How many groups the current pattern has opened, and which of them define strings.
     groups: usize,
     defined: Vec<(Variable, usize)>,
+    /// The patterns read since the last that has a number. Generated checks repeat many, and only a
+    /// number can depend on its line or change what a later pattern means.
+    known: FxHashMap<(&'a [u8], bool), Shape>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(options: &'a Options) -> Self {
-        Self { patterns: Patterns::default(), options, first: 0, groups: 0, defined: Vec::new() }
+        Self {
+            patterns: Patterns::default(),
+            options,
+            first: 0,
+            groups: 0,
+            defined: Vec::new(),
+            known: FxHashMap::default(),
+        }
     }
 
     /// `line` gives the value of `@LINE`. It is asked rarely, so lines need not be counted otherwise.
@@ -137,13 +151,25 @@ impl<'a> Reader<'a> {
             _ if is_literal || (!is_anchored && next_opener(text, 0) == text.len()) => {
                 return Ok(Shape::Text);
             }
-            _ if is_anchored => {
+            _ => {
+                if let Some(shape) = self.known.get(&(text, is_anchored)) {
+                    return Ok(shape.clone());
+                }
                 let is_strict = self.options.strict_whitespace;
-                self.push_implied(if is_strict { b"^" } else { b"^ *" });
+                if is_anchored {
+                    self.push_implied(if is_strict { b"^" } else { b"^ *" });
+                }
                 self.read_pieces(text, line)?;
-                self.push_implied(if is_strict { b"$" } else { b" *$" });
+                if is_anchored {
+                    self.push_implied(if is_strict { b"$" } else { b" *$" });
+                }
+                if !self.patterns.pieces[self.first..]
+                    .iter()
+                    .any(|piece| matches!(piece, Piece::Number { .. }))
+                {
+                    self.known.insert((text, is_anchored), self.shape());
+                }
             }
-            _ => self.read_pieces(text, line)?,
         }
         Ok(self.shape())
     }
@@ -155,15 +181,22 @@ impl<'a> Reader<'a> {
 
     fn read_pieces(
         &mut self,
-        mut rest: &'a [u8],
+        pattern: &'a [u8],
         line: &mut dyn FnMut() -> Option<usize>,
     ) -> Result<(), Refusal<'a>> {
+        let mut rest = pattern;
+        if rest.len() > MOST_BYTES {
+            let message = format!("pattern is longer than the limit of {} MB", MOST_BYTES >> 20);
+            return Err(Problem::at(rest, message).into());
+        }
+        let from_last_bar = memrchr(b'|', rest).map_or(usize::MAX, |at| rest.len() - at);
         while !rest.is_empty() {
             let (piece, length) = if rest.starts_with(b"{{") {
-                self.regex(rest)?
+                // LLVM makes a group when a `|` stands anywhere further on, which shifts the later groups' numbers.
+                self.regex(rest, rest.len() >= from_last_bar)?
             } else if rest.starts_with(b"[[") && !rest.starts_with(b"[[[") {
                 let inside = bracketed(rest)?;
-                (self.block(inside, line)?, inside.len() + 4)
+                (self.block(inside, pattern.len() - rest.len() + 2, line)?, inside.len() + 4)
             } else {
                 let length = next_opener(rest, 1);
                 (Piece::Text(&rest[..length]), length)
@@ -174,20 +207,20 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn regex(&mut self, rest: &'a [u8]) -> Result<(Piece<'a>, usize), Problem<'a>> {
-        let end = memmem::find(rest, b"}}");
+    fn regex(&mut self, rest: &'a [u8], is_group: bool) -> Result<(Piece<'a>, usize), Problem<'a>> {
+        let end = find_bytes(rest, b"}}");
         let end = end.ok_or_else(|| Problem::at(rest, "found start of regex string with no end '}}'"))?;
-        // LLVM makes a group when a `|` stands anywhere further on, which shifts the later groups' numbers.
-        let is_group = rest.contains(&b'|');
         self.groups += usize::from(is_group);
         let text = &rest[2..end];
         let fragment = self.fragment(text).map_err(|error| invalid_regex(text, error))?;
         Ok((Piece::Regex { fragment, is_group }, end + 2))
     }
 
+    /// Reads what stands between `[[` and `]]`, which is at `start` in its pattern.
     fn block(
         &mut self,
         text: &'a [u8],
+        start: usize,
         line: &mut dyn FnMut() -> Option<usize>,
     ) -> Result<Piece<'a>, Refusal<'a>> {
         let mut rest = text;
@@ -199,7 +232,7 @@ impl<'a> Reader<'a> {
         }
         let name = read_name(&mut rest).map_err(Problem::spaced)?;
         match (name.starts_with(b"@"), rest) {
-            (false, []) => Ok(self.string_use(name)?),
+            (false, []) => Ok(self.string_use(name, start)?),
             (false, [b':', expression @ ..]) => Ok(self.definition(name, expression)?),
             _ if rest.contains(&b':') => {
                 Err(Problem::at(name, "invalid name in string variable definition").into())
@@ -218,10 +251,10 @@ impl<'a> Reader<'a> {
         Ok(Piece::Define { variable, fragment })
     }
 
-    fn string_use(&mut self, name: &'a [u8]) -> Result<Piece<'a>, Problem<'a>> {
+    fn string_use(&mut self, name: &'a [u8], start: usize) -> Result<Piece<'a>, Problem<'a>> {
         let (variable, _) = self.patterns.names.declare(name);
         match self.defined.iter().rfind(|(defined, _)| *defined == variable) {
-            None => Ok(Piece::Use { variable, name }),
+            None => Ok(Piece::Use { variable, name: start..start + name.len() }),
             Some(&(_, group @ ..=9)) => Ok(Piece::BackReference { variable, group: group as u8 }),
             Some(_) => Err(Problem::at(name, "Can't back-reference more than 9 variables")),
         }
@@ -233,6 +266,7 @@ impl<'a> Reader<'a> {
         syntax: Syntax,
         line: Option<usize>,
     ) -> Result<Piece<'a>, Refusal<'a>> {
+        self.known = FxHashMap::default();
         let block = Block::parse(text, syntax, line, &mut self.patterns.names).map_err(Refusal::spaced)?;
         if let Some(variable) = block.defines {
             self.patterns.names.declare_number(variable, block.format, line);

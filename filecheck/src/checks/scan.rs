@@ -33,6 +33,11 @@ impl Kind {
     /// The kinds whose suffix is one word.
     pub const NAMED: [Self; 6] = [Self::Next, Self::Label, Self::Not, Self::Same, Self::Dag, Self::Empty];
 
+    /// Whether its line is fixed by the match before it.
+    pub fn follows_on(self) -> bool {
+        matches!(self, Self::Next | Self::Same | Self::Empty)
+    }
+
     /// The suffix with its dash, and without a count.
     pub fn suffix(self) -> &'static str {
         match self {

@@ -162,8 +162,10 @@ impl Flags {
     }
 
     pub(super) fn color(&self, is_terminal: bool, context: &Context<'_>) -> bool {
-        let is_plain =
-            || context.var("TERM").is_none_or(|name| name == "dumb") || context.var("NO_COLOR").is_some();
+        let is_plain = || {
+            context.var("TERM").is_none_or(|name| name == "dumb")
+                || context.var("NO_COLOR").is_some_and(|value| !value.is_empty())
+        };
         self.color.unwrap_or_else(|| is_terminal && !is_plain())
     }
 

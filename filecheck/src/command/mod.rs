@@ -2,10 +2,9 @@
 
 mod flags;
 
-use std::io::{self, Read};
 use std::path::Path;
 
-use backlit_tool::{Context, Explanation, Source};
+use backlit_tool::{Context, Explanation, Source, read_file, read_stream};
 
 pub use flags::{Invocation, invocation};
 
@@ -21,9 +20,6 @@ use flags::{Flags, When};
 const MISMATCH: u8 = 1;
 /// The input could not be checked.
 const TROUBLE: u8 = 2;
-
-/// The size limit of each file. A tool that prints without end must not use up the memory.
-const MOST_BYTES: u64 = 1 << 30;
 
 /// The most failures that the runner shows for one call.
 const MOST_EXPLAINED: usize = 30;
@@ -67,7 +63,7 @@ fn check(context: &mut Context<'_>, explanation: Option<&mut Option<Explanation>
         }
     };
     // With standard error gone, the exit status is all that is left to say it.
-    let _ = context.stderr.write_all(&call.report.out);
+    let _ = context.stderr.write_all(&call.report.finish());
     result
 }
 
@@ -95,6 +91,9 @@ impl Call<'_> {
         let mut entries = Vec::new();
         for event in events.into_iter().take_while(|_| !is_explained || when != When::Never) {
             context.cancel.check().map_err(|_| TROUBLE)?;
+            if self.report.is_full() {
+                break;
+            }
             let entry = Entry::new(event, &checks.patterns, &input.source.text);
             if !is_explained {
                 self.report.entry(&entry, &input, is_verbose && when == When::Never);
@@ -105,7 +104,7 @@ impl Call<'_> {
             self.report.problem(&Problem::at(halt.place, halt.cause.to_string()));
             TROUBLE
         })?;
-        if when == When::Always || (when == When::Fail && !holds) {
+        if (when == When::Always || (when == When::Fail && !holds)) && !self.report.is_full() {
             let check_name = &self.invocation.check_file.to_string_lossy();
             let (filter, context) = (self.flags.dump_filter(), self.flags.dump_context());
             Dump { check_name, filter, context, has_matches: is_verbose }.write(
@@ -161,10 +160,9 @@ fn read_input(context: &mut Context<'_>, flags: &Flags, invocation: &Invocation)
 /// Reads a file, or standard input for `-`. The error is LLVM's line about the file in this `role`.
 fn read(context: &mut Context<'_>, role: &str, path: &Path) -> Result<Source, String> {
     let (name, text) = if path == Path::new("-") {
-        ("<stdin>".into(), read_bounded(&mut context.stdin, 0))
+        ("<stdin>".into(), read_stream(&mut context.stdin))
     } else {
-        let file = std::fs::File::open(context.resolve(path));
-        (path.display().to_string(), file.and_then(|file| read_bounded(&file, file.metadata()?.len())))
+        (path.display().to_string(), read_file(&context.resolve(path)))
     };
     match text {
         Ok(text) => Ok(Source::new(name, text)),
@@ -174,14 +172,4 @@ fn read(context: &mut Context<'_>, role: &str, path: &Path) -> Result<Source, St
             Err(format!("Could not open {role} file '{name}': {cause}"))
         }
     }
-}
-
-fn read_bounded(stream: impl Read, known_size: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is larger than the limit of {} GB", MOST_BYTES >> 30));
-    if known_size >= MOST_BYTES {
-        return Err(too_large());
-    }
-    let mut text = Vec::with_capacity(known_size as usize);
-    let size = stream.take(MOST_BYTES).read_to_end(&mut text)?;
-    if size as u64 == MOST_BYTES { Err(too_large()) } else { Ok(text) }
 }

@@ -5,7 +5,17 @@ use crate::checks::Kind;
 
 /// The pairs of neighbouring bytes in a text, hashed into a small set.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Signature([u64; 16]);
+pub(super) struct Signature {
+    bits: Bits,
+    /// How many of the bits are set. It is kept, since each signature is compared with many.
+    size: u32,
+}
+
+type Bits = [u64; 16];
+
+fn count(bits: Bits) -> u32 {
+    bits.iter().map(|word| word.count_ones()).sum()
+}
 
 impl Signature {
     pub(super) fn of_line(text: &[u8]) -> Self {
@@ -27,26 +37,25 @@ impl Signature {
     }
 
     pub(super) fn union(self, other: Self) -> Self {
-        Self(std::array::from_fn(|index| self.0[index] | other.0[index]))
+        let bits = std::array::from_fn(|index| self.bits[index] | other.bits[index]);
+        Self { bits, size: count(bits) }
     }
 
     fn add(&mut self, text: &[u8]) {
         for pair in text.windows(2) {
             let key = u32::from(pair[0].to_ascii_lowercase()) << 8 | u32::from(pair[1].to_ascii_lowercase());
             let bit = key.wrapping_mul(0x9e37_79b1) >> 22;
-            self.0[bit as usize / 64] |= 1 << (bit % 64);
+            let (word, mask) = (&mut self.bits[bit as usize / 64], 1 << (bit % 64));
+            self.size += u32::from(*word & mask == 0);
+            *word |= mask;
         }
     }
 
-    fn size(&self) -> f32 {
-        self.0.iter().map(|word| word.count_ones()).sum::<u32>() as f32
-    }
-
     /// From 0 to 1: mostly how much of the pattern the line has, and a little the other way round.
-    /// A line that has all of it scores more, so that two near pairs do not outweigh a match.
+    /// A line that has all of it scores over 2, so that two near pairs do not outweigh a match.
     fn likeness(&self, line: &Self) -> f32 {
-        let shared = Self(std::array::from_fn(|index| self.0[index] & line.0[index])).size();
-        let (wanted, offered) = (self.size(), line.size());
+        let shared = count(std::array::from_fn(|index| self.bits[index] & line.bits[index])) as f32;
+        let (wanted, offered) = (self.size as f32, line.size as f32);
         let whole = if shared == wanted && wanted > 0.0 { 1.25 } else { 0.0 };
         whole + 0.75 * shared / wanted.max(1.0) + 0.25 * shared / offered.max(1.0)
     }
@@ -54,7 +63,7 @@ impl Signature {
 
 /// What a pair is worth. A NEXT has to be somewhere, so it takes even a line that is unlike it.
 fn gain(kind: Kind, pattern: &Signature, line: &Signature) -> f32 {
-    let is_empty = line.0 == Signature::default().0;
+    let is_empty = line.size == 0;
     match kind {
         Kind::Empty if is_empty => 0.5,
         _ if is_empty || kind == Kind::Empty => -1.0,

@@ -47,7 +47,8 @@ pub(super) fn elements<'a>(check: &Check<'a>, checks: &Checks<'a>, searcher: &Se
     for piece in pieces {
         let regex = |id| &patterns.fragment(id).text[..];
         let name = |variable| patterns.names.name(variable);
-        let filled = || searcher.filling(piece).and_then(Result::ok).map_or(Wants::Unknown, Wants::Text);
+        let filled =
+            || searcher.filling(check, piece).and_then(Result::ok).map_or(Wants::Unknown, Wants::Text);
         let (wants, source) = match *piece {
             Piece::Text(text) => {
                 elements.extend(words(text));
@@ -60,7 +61,7 @@ pub(super) fn elements<'a>(check: &Check<'a>, checks: &Checks<'a>, searcher: &Se
                 Wants::Regex(regex(fragment).to_vec()),
                 [b"[[", name(variable), b":", regex(fragment), b"]]"].concat(),
             ),
-            Piece::Use { name, .. } => (filled(), [b"[[", name, b"]]"].concat()),
+            Piece::Use { variable, .. } => (filled(), [b"[[", name(variable), b"]]"].concat()),
             Piece::BackReference { variable, .. } => {
                 (Wants::Again(variable), [b"[[", name(variable), b"]]"].concat())
             }

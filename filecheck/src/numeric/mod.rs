@@ -12,6 +12,9 @@ use crate::text::{eat, skip_blanks, split_once, trim_end};
 use crate::variables::{Names, Variable, read_name};
 use parse::Parser;
 
+/// The longest number that is read. Reading one takes time in the square of its length.
+pub(crate) const MOST_DIGITS: usize = 100_000;
+
 #[derive(Debug)]
 pub(crate) struct Block<'a> {
     /// What stands between `[[#` and `]]`.

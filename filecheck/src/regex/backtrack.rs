@@ -9,10 +9,10 @@ use backlit_tool::Cancel;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::program::{Instruction, Program};
-use super::{MOST_STEPS, Stop};
+use super::{Stop, allow};
 
-/// The steps allowed for each byte that a search has passed, so that a long input is no offence.
-const STEPS_PER_BYTE: usize = 2000;
+/// Numbering a context takes about as long as this many steps.
+const STEPS_PER_CONTEXT: usize = 16;
 const STEPS_BETWEEN_POLLS: usize = 1 << 14;
 /// These bound the memory. Forgetting states costs only time.
 const MOST_STATES: usize = 1 << 19;
@@ -106,7 +106,7 @@ impl<'a> Backtracker<'a> {
                     self.stack.push(Frame::Resume { index: second, at });
                     index = first;
                 }
-                Instruction::Save(slot) => self.save(slot, at),
+                Instruction::Save(slot) => self.save(slot, at, start)?,
                 Instruction::BackReference(group) => {
                     let text = self.input.get(self.slots[2 * group]..self.slots[2 * group + 1]);
                     self.spend(text.map_or(0, |text| text.len() / 64), start)?;
@@ -121,7 +121,7 @@ impl<'a> Backtracker<'a> {
         Ok(Some(at))
     }
 
-    fn save(&mut self, slot: usize, at: usize) {
+    fn save(&mut self, slot: usize, at: usize, start: usize) -> Result<(), Stop> {
         let value = std::mem::replace(&mut self.slots[slot], at);
         self.stack.push(Frame::Restore { slot, value, context: self.context });
         let is_read = |slot: &usize| *slot < 20 && self.referenced & 1 << (slot / 2) != 0;
@@ -129,7 +129,9 @@ impl<'a> Backtracker<'a> {
             let read = (0..20).filter(is_read).map(|slot| self.slots[slot]).collect();
             // The count of steps is a number that no other context has had.
             self.context = *self.contexts.entry(read).or_insert(self.steps);
+            self.spend(STEPS_PER_CONTEXT, start)?;
         }
+        Ok(())
     }
 
     fn spend(&mut self, steps: usize, start: usize) -> Result<(), Stop> {
@@ -138,8 +140,8 @@ impl<'a> Backtracker<'a> {
         if self.steps / STEPS_BETWEEN_POLLS == before {
             return Ok(());
         }
-        self.cancel.check().map_err(|_| Stop::Cancelled)?;
-        if self.steps > MOST_STEPS + STEPS_PER_BYTE * start || self.stack.len() > MOST_FRAMES {
+        allow(self.steps, start, self.cancel)?;
+        if self.stack.len() > MOST_FRAMES {
             return Err(Stop::TooCostly);
         }
         if self.explored.len() + self.contexts.len() > MOST_STATES {

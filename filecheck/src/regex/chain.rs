@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2};
 
+use super::MOST_FILLED_BYTES;
 use super::byte_set::{ByteSet, Look};
 use super::syntax::Node;
 use crate::text::find_bytes;
@@ -110,6 +111,15 @@ impl Chain {
             _ if text.is_empty() => {}
             _ => self.steps.push(Step::Text(start..self.text.len())),
         }
+    }
+
+    /// The same for a variable's value, unless the pattern has grown too long.
+    pub(crate) fn push_value(&mut self, value: &[u8]) -> Result<(), GaveUp> {
+        if self.text.len() + value.len() > MOST_FILLED_BYTES {
+            return Err(GaveUp);
+        }
+        self.push_text(value);
+        Ok(())
     }
 
     pub(super) fn push_links(&mut self, links: &[Link]) {

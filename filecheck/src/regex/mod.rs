@@ -19,6 +19,7 @@ use std::ops::Range;
 
 use backlit_tool::Cancel;
 
+use crate::numeric::MOST_DIGITS;
 use backtrack::Backtracker;
 use chain::Link;
 pub(crate) use chain::{Chain, GaveUp};
@@ -29,14 +30,29 @@ pub(crate) use syntax::{SyntaxError, escape};
 
 /// The size limit of an expression, with its counts written out.
 const MOST_INSTRUCTIONS: usize = 200_000;
-/// The work limit of one search with back-references.
+/// The work limit of one search: so many steps, and more for each byte that it has passed, so that a
+/// long input is no offence.
 const MOST_STEPS: usize = 50_000_000;
+const STEPS_PER_BYTE: usize = 2000;
+/// The most memory for noting where each part of a match may start.
+const MOST_TABLE_BYTES: usize = 256 << 20;
+/// The size limit of a pattern's text with its values filled in, of which each use is a copy.
+pub(crate) const MOST_FILLED_BYTES: usize = 16 << 20;
+
+/// Fails if a search may not take so many `steps` over so many `bytes`, or is asked to stop.
+fn allow(steps: usize, bytes: usize, cancel: &Cancel) -> Result<(), Stop> {
+    cancel.check().map_err(|_| Stop::Cancelled)?;
+    if steps > MOST_STEPS + STEPS_PER_BYTE * bytes { Err(Stop::TooCostly) } else { Ok(()) }
+}
 
 /// Why a search ended without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
     Cancelled,
+    TooManyDigits,
+    TooLong,
     TooLarge,
+    TooWide,
     TooCostly,
 }
 
@@ -44,14 +60,22 @@ impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cancelled => write!(f, "stopped on request"),
+            Self::TooManyDigits => write!(f, "number is longer than the limit of {MOST_DIGITS} digits"),
+            Self::TooLong => write!(
+                f,
+                "pattern is too long with its values filled in (the limit is {} MB)",
+                MOST_FILLED_BYTES >> 20
+            ),
             Self::TooLarge => write!(
                 f,
                 "pattern is too large to match (the limit is {MOST_INSTRUCTIONS} elements with counts written out)"
             ),
-            Self::TooCostly => write!(
+            Self::TooWide => write!(
                 f,
-                "pattern's back-references are too costly to match (the limit is {MOST_STEPS} steps)"
+                "match is too long to divide among the pattern's parts (the limit is {} MB of memory)",
+                MOST_TABLE_BYTES >> 20
             ),
+            Self::TooCostly => write!(f, "pattern is too costly to match (the limit is {MOST_STEPS} steps)"),
         }
     }
 }
@@ -97,6 +121,10 @@ pub(crate) struct Regex {
 impl Regex {
     /// Compiles `text`, or gives `None` if it is not a valid expression.
     pub(crate) fn new(text: &[u8], ignore_case: bool) -> Result<Option<Self>, Stop> {
+        // A tree is many times the size of its text, so a hopeless one is not built.
+        if text.len() > 10 * MOST_INSTRUCTIONS {
+            return Err(Stop::TooLarge);
+        }
         let tree = match syntax::parse(text, ignore_case) {
             Ok(tree) => tree,
             Err(SyntaxError::Nesting) => return Err(Stop::TooLarge),

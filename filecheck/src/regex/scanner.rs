@@ -7,11 +7,13 @@ use regex_automata::nfa::thompson::{Builder, NFA, Transition};
 use regex_automata::util::look::Look as Assertion;
 use regex_automata::util::primitives::StateID;
 
-use super::Stop;
 use super::byte_set::{ByteSet, Look};
 use super::program::{Instruction, Program};
+use super::{Stop, allow};
 
 const BYTES_BETWEEN_POLLS: usize = 1024;
+/// The room for the DFA's states. Each byte of one takes about a step to work out.
+const CACHE_BYTES: usize = 2 << 20;
 
 #[derive(Debug)]
 pub(super) struct Scanner {
@@ -23,7 +25,7 @@ impl Scanner {
     /// `program` must be in regular form. The library refuses only what is too large for it.
     pub(super) fn new(program: &Program) -> Result<Self, Stop> {
         let nfa = translate(program).ok_or(Stop::TooLarge)?;
-        let config = DFA::config().skip_cache_capacity_check(true);
+        let config = DFA::config().cache_capacity(CACHE_BYTES).skip_cache_capacity_check(true);
         let dfa = DFA::builder().configure(config).build_from_nfa(nfa).map_err(|_| Stop::TooLarge)?;
         Ok(Self { cache: dfa.create_cache(), dfa })
     }
@@ -38,10 +40,10 @@ impl Scanner {
         let Self { dfa, cache } = self;
         let start = dfa.start_state_forward(cache, &Input::new(input).range(from..));
         let mut state = start.map_err(|_| Stop::TooLarge)?;
-        let mut end = None;
+        let (mut end, earlier_clears) = (None, cache.clear_count());
         for (at, &byte) in (from..).zip(&input[from..]) {
             if at % BYTES_BETWEEN_POLLS == 0 {
-                cancel.check().map_err(|_| Stop::Cancelled)?;
+                allow((cache.clear_count() - earlier_clears) * CACHE_BYTES, at - from, cancel)?;
             }
             state = dfa.next_state(cache, state, byte).map_err(|_| Stop::TooLarge)?;
             // A match shows one byte late.

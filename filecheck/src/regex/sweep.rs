@@ -7,11 +7,8 @@ use std::ops::Range;
 
 use backlit_tool::Cancel;
 
-use super::Stop;
 use super::program::{Instruction, Program};
-
-/// The most memory, in bytes, for noting where each part of a match may start.
-const MOST_TABLE_BYTES: usize = 256 << 20;
+use super::{MOST_TABLE_BYTES, Stop, allow};
 
 #[derive(Debug)]
 pub(super) struct Sweeper {
@@ -19,8 +16,10 @@ pub(super) struct Sweeper {
     /// For each instruction, those that lead to it without consuming.
     sources: Vec<Vec<usize>>,
     /// The round in which each instruction was last reached. Each position has its own round.
-    seen: Vec<u64>,
-    round: u64,
+    seen: Vec<usize>,
+    round: usize,
+    /// How many instructions all the rounds have reached.
+    steps: usize,
     pending: Vec<usize>,
     next: Vec<usize>,
 }
@@ -44,6 +43,7 @@ impl Sweeper {
             program,
             sources,
             round: 0,
+            steps: 0,
             pending: Vec::new(),
             next: Vec::new(),
         }
@@ -84,7 +84,7 @@ impl Sweeper {
         let cuts = self.program.cuts.clone();
         let width = span.len() + 1;
         let size = cuts.len().checked_mul(width).filter(|&size| size <= MOST_TABLE_BYTES);
-        let mut rest_matches = vec![false; size.ok_or(Stop::TooLarge)?];
+        let mut rest_matches = vec![false; size.ok_or(Stop::TooWide)?];
         let cell = |cut: usize, at: usize| cut * width + at - span.start;
         self.backwards(input, span.clone(), cancel, |at, is_live| {
             for (cut, &instruction) in cuts.iter().enumerate() {
@@ -171,7 +171,7 @@ impl Sweeper {
 
     /// Moves to the next position, and says whether any path got there.
     fn start_round(&mut self, cancel: &Cancel) -> Result<bool, Stop> {
-        cancel.check().map_err(|_| Stop::Cancelled)?;
+        allow(self.steps, self.round, cancel)?;
         self.round += 1;
         std::mem::swap(&mut self.pending, &mut self.next);
         Ok(!self.pending.is_empty())
@@ -182,6 +182,7 @@ impl Sweeper {
         loop {
             let index = self.pending.pop()?;
             if std::mem::replace(&mut self.seen[index], self.round) != self.round {
+                self.steps += 1;
                 return Some(index);
             }
         }

@@ -17,6 +17,9 @@ use crate::problem::Problem;
 use crate::text::{Lines, offset_in};
 use crate::verify::{Event, Outcome};
 
+/// Each message quotes a whole line, so a small call can have gigabytes to say.
+const MOST_BYTES: usize = 128 << 20;
+
 /// A file that messages point into. Its lines are indexed when the first one does.
 pub(crate) struct File<'a> {
     pub(crate) source: &'a Source,
@@ -51,6 +54,20 @@ impl<'a> Report<'a> {
         &self.files[0]
     }
 
+    /// Whether no more is to be said. The verdict does not depend on this.
+    pub(crate) fn is_full(&self) -> bool {
+        self.out.len() > MOST_BYTES
+    }
+
+    /// All that was said.
+    pub(crate) fn finish(mut self) -> Vec<u8> {
+        if self.is_full() {
+            let _ =
+                writeln!(self.out, "note: the messages stop here, at the limit of {} MB", MOST_BYTES >> 20);
+        }
+        self.out
+    }
+
     pub(crate) fn problem(&mut self, problem: &Problem<'_>) {
         if let Some(place) = problem.place {
             self.about(place, Severity::Error, &problem.message);
@@ -71,13 +88,17 @@ impl<'a> Report<'a> {
 
     /// A message that points into the checks.
     fn about(&mut self, place: &[u8], severity: Severity, text: &[u8]) {
-        let (index, at) = self.locate(place);
-        message(&self.files[index], at..at, severity, text).write(&mut self.out, self.color);
+        if !self.is_full() {
+            let (index, at) = self.locate(place);
+            message(&self.files[index], at..at, severity, text).write(&mut self.out, self.color);
+        }
     }
 
     /// A note that points into the input.
     fn note(&mut self, input: &File<'_>, span: Range<usize>, text: &[u8]) {
-        message(input, span, Severity::Note, text).write(&mut self.out, self.color);
+        if !self.is_full() {
+            message(input, span, Severity::Note, text).write(&mut self.out, self.color);
+        }
     }
 }
 

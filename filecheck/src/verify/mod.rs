@@ -162,9 +162,19 @@ impl<'a> Verifier<'a> {
     /// Gives each DAG its first match that overlaps no earlier one, and returns the span of them all.
     fn unordered(&mut self, group: &'a [Check<'a>], within: Range<usize>) -> Result<Range<usize>, Break<'a>> {
         let mut taken = Taken::new(self.checks.options.allow_dag_overlap);
+        let may_resume = !self.checks.options.allow_dag_overlap && self.detail < Detail::Searches;
+        let is_twin = |a: &Check<'_>, b: &Check<'_>| {
+            matches!((&a.shape, &b.shape), (Shape::Text, Shape::Text)) && a.text == b.text
+        };
+        let mut last: Option<(&Check<'_>, Range<usize>)> = None;
         for check in group {
-            taken.rewind();
-            let mut span = self.require(check, 1, within.clone())?;
+            // A text that is asked for again would pass over the same matches, and then over its twin's.
+            let twin = last.take().filter(|(last, _)| may_resume && is_twin(last, check));
+            if twin.is_none() {
+                taken.rewind();
+            }
+            let from = twin.map_or(within.start, |(_, span)| span.end);
+            let mut span = self.require(check, 1, from..within.end)?;
             while let Err(earlier) = taken.claim(&span) {
                 let rest = earlier.end..within.end;
                 if self.detail == Detail::Searches {
@@ -173,8 +183,9 @@ impl<'a> Verifier<'a> {
                 span = self.require(check, 1, rest)?;
             }
             if self.detail >= Detail::Matches {
-                self.record(check, 1, Outcome::Found, span);
+                self.record(check, 1, Outcome::Found, span.clone());
             }
+            last = Some((check, span));
         }
         Ok(taken.extent().unwrap_or(within))
     }
@@ -220,11 +231,11 @@ impl<'a> Verifier<'a> {
         let patterns = &self.checks.patterns;
         let fillings = patterns.pieces(&check.shape).iter().filter_map(|piece| {
             let text = match piece {
-                Piece::Use { name, .. } => name,
+                Piece::Use { variable, .. } => patterns.names.name(*variable),
                 Piece::Number { block, .. } => block.text,
                 _ => return None,
             };
-            Some((text, self.searcher.filling(piece)?.ok()?))
+            Some((text, self.searcher.filling(check, piece)?.ok()?))
         });
         let mut captures = Vec::new();
         if matches!(outcome, Outcome::Found | Outcome::Overlaps(_) | Outcome::Excluded) {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use backlit_tool::Cancel;
 use rustc_hash::FxHashMap;
 
-use crate::checks::{Check, Checks, Patterns, Piece, Shape};
-use crate::numeric::{Block, Failure, Format};
+use crate::checks::{Check, Checks, Kind, Patterns, Piece, Shape};
+use crate::numeric::{Block, Failure, Format, MOST_DIGITS};
 use crate::problem::Problem;
-use crate::regex::{Chain, GaveUp, Regex, Stop, escape};
+use crate::regex::{Chain, GaveUp, MOST_FILLED_BYTES, Regex, Stop, escape};
 use crate::text::find_bytes;
 use crate::variables::{Values, Variable, undefined};
 
@@ -80,18 +80,24 @@ impl<'a> Searcher<'a> {
             _ => match self.find_by_chain(check, input) {
                 Ok(found) => found,
                 Err(GaveUp) => match self.spell(check) {
-                    Ok(expression) => self.find_by_regex(expression, input).map_err(halt)?,
-                    Err(problems) => return Ok(Search::Unresolved(problems)),
+                    (expression, _) if expression.len() > MOST_FILLED_BYTES => {
+                        return Err(halt(Stop::TooLong));
+                    }
+                    (_, lacking) if !lacking.is_empty() => return Ok(Search::Unresolved(lacking)),
+                    (expression, _) => self.find_by_regex(expression, input).map_err(halt)?,
                 },
             },
         };
         let Some(span) = found else {
             return Ok(Search::Missing);
         };
+        if self.captures.iter().any(|capture| capture.format.is_some() && capture.span.len() > MOST_DIGITS) {
+            return Err(halt(Stop::TooManyDigits));
+        }
         let shift = |span: &Range<usize>| within.start + span.start..within.start + span.end;
         self.captures.iter_mut().for_each(|capture| capture.span = shift(&capture.span));
         // The line break before an empty line is no part of it.
-        let skipped = usize::from(check.kind == crate::Kind::Empty);
+        let skipped = usize::from(check.kind == Kind::Empty);
         Ok(Search::Found(shift(&(span.start + skipped..span.end))))
     }
 
@@ -107,19 +113,26 @@ impl<'a> Searcher<'a> {
     }
 
     /// The text that a piece stands for now, if it is one that gets filled in.
-    pub(crate) fn filling(&self, piece: &Piece<'a>) -> Option<Result<Vec<u8>, Vec<Problem<'a>>>> {
+    pub(crate) fn filling(
+        &self,
+        check: &Check<'a>,
+        piece: &Piece<'a>,
+    ) -> Option<Result<Vec<u8>, Vec<Problem<'a>>>> {
         match piece {
-            Piece::Use { variable, name } => {
-                Some(self.values.string(*variable).map(<[u8]>::to_vec).ok_or_else(|| vec![undefined(name)]))
-            }
+            Piece::Use { variable, name } => Some(
+                self.values
+                    .string(*variable)
+                    .map(<[u8]>::to_vec)
+                    .ok_or_else(|| vec![undefined(&check.text[name.clone()])]),
+            ),
             Piece::Number { block, .. } => self.number(block),
             _ => None,
         }
     }
 
     /// Whether the piece depends on a definition that did not match, so that it can be anything.
-    pub(crate) fn needs_lost_value(&self, piece: &Piece<'a>) -> bool {
-        piece.uses().any(|(variable, _)| self.values.is_lost(variable))
+    pub(crate) fn needs_lost_value(&self, check: &Check<'a>, piece: &Piece<'a>) -> bool {
+        piece.uses(check.text).any(|(variable, _)| self.values.is_lost(variable))
     }
 
     fn number(&self, block: &Block<'a>) -> Option<Result<Vec<u8>, Vec<Problem<'a>>>> {
@@ -150,11 +163,11 @@ impl<'a> Searcher<'a> {
                     self.patterns.fragment(*fragment).push_onto(&mut self.chain)?;
                 }
                 Piece::Use { variable, .. } => {
-                    self.chain.push_text(self.values.string(*variable).ok_or(GaveUp)?)
+                    self.chain.push_value(self.values.string(*variable).ok_or(GaveUp)?)?;
                 }
                 Piece::Number { block, .. } => {
                     let text = self.number(block).and_then(Result::ok).ok_or(GaveUp)?;
-                    self.chain.push_text(&text);
+                    self.chain.push_value(&text)?;
                 }
                 Piece::BackReference { variable, .. } => {
                     let capture = self.captures.iter().rfind(|capture| capture.variable == *variable);
@@ -172,17 +185,19 @@ impl<'a> Searcher<'a> {
         Ok(found)
     }
 
-    /// The pattern as one expression, with the current values, or all that it lacks.
-    fn spell(&mut self, check: &Check<'a>) -> Result<Vec<u8>, Vec<Problem<'a>>> {
+    /// The pattern as one expression, with the current values, and all that it lacks.
+    fn spell(&mut self, check: &Check<'a>) -> (Vec<u8>, Vec<Problem<'a>>) {
         let mut problems = Vec::new();
-        let (expression, captures) = spell(check, self.patterns, |piece, out| match self.filling(piece) {
-            Some(Ok(text)) => escape(&text, out),
-            Some(Err(_)) if self.needs_lost_value(piece) => out.extend_from_slice(b".*"),
-            Some(Err(lacking)) => problems.extend(lacking),
-            None => {}
+        let (expression, captures) = spell(check, self.patterns, |piece, out| {
+            match (out.len() <= MOST_FILLED_BYTES).then(|| self.filling(check, piece)).flatten() {
+                Some(Ok(text)) => escape(&text, out),
+                Some(Err(_)) if self.needs_lost_value(check, piece) => out.extend_from_slice(b".*"),
+                Some(Err(lacking)) => problems.extend(lacking),
+                None => {}
+            }
         });
         self.captures = captures;
-        if problems.is_empty() { Ok(expression) } else { Err(problems) }
+        (expression, problems)
     }
 
     fn find_by_regex(&mut self, expression: Vec<u8>, input: &[u8]) -> Result<Option<Range<usize>>, Stop> {

@@ -153,17 +153,18 @@ impl<'a> Aligner<'a> {
     fn block(&mut self, checks: &'a [Check<'a>]) -> Result<(), Halt<'a>> {
         let failures =
             |placements: &[Placement<'_>]| placements.iter().filter(|placed| placed.is_failure()).count();
-        let (first, values) = (self.placements.len(), self.searcher.values.clone());
+        let (first, before) = (self.placements.len(), self.searcher.values.checkpoint());
         self.walk(checks, false)?;
         if failures(&self.placements[first..]) < 2 {
             return Ok(());
         }
         let trusting = self.placements.split_off(first);
-        let trusting_values = std::mem::replace(&mut self.searcher.values, values);
+        let trusting_values = self.searcher.values.roll_back(before);
         let doubted = self.walk(checks, true);
         if doubted.is_err() || !(1..failures(&trusting)).contains(&failures(&self.placements[first..])) {
             self.placements.splice(first.., trusting);
-            self.searcher.values = trusting_values;
+            self.searcher.values.roll_back(before);
+            self.searcher.values.redo(trusting_values);
         }
         doubted
     }
@@ -274,7 +275,7 @@ impl<'a> Aligner<'a> {
 
     /// The input to search for `check` after a match that ended at `from`.
     fn reach(&self, check: &Check<'_>, from: usize) -> Range<usize> {
-        if follows_on(check) { self.nearby(from) } else { from..self.region.end }
+        if check.kind.follows_on() { self.nearby(from) } else { from..self.region.end }
     }
 
     fn nearby(&self, from: usize) -> Range<usize> {
@@ -299,9 +300,4 @@ impl<'a> Aligner<'a> {
         self.budget = left.ok_or(Halt { place: check.text, cause: Stop::TooCostly })?;
         Ok(())
     }
-}
-
-/// Whether the check's line is fixed by the match before it.
-fn follows_on(check: &Check<'_>) -> bool {
-    matches!(check.kind, Kind::Next | Kind::Same | Kind::Empty)
 }

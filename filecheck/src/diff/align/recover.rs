@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Aligner, Placed, follows_on};
+use super::{Aligner, Placed};
 use crate::checks::{Check, Kind, Shape};
 use crate::verify::{Halt, is_on_its_line};
 
@@ -38,8 +38,10 @@ impl<'a> Aligner<'a> {
         }
         let first_line = self.first_open_line(&rest[0]);
         let window = &rest[..rest.len().min(WINDOW)];
-        let run =
-            1 + window[1..].iter().take_while(|check| follows_on(check) || check.kind == Kind::Not).count();
+        let run = 1 + window[1..]
+            .iter()
+            .take_while(|check| check.kind.follows_on() || check.kind == Kind::Not)
+            .count();
         let mut anchor = self.anchor(rest, run, first_line..usize::MAX, NEAR)?;
         let mut fence = Anchor { index: window.len(), line: usize::MAX };
         if anchor.is_none() {
@@ -54,7 +56,11 @@ impl<'a> Aligner<'a> {
         }
 
         let first = self.placements.len();
-        let end = anchor.unwrap_or(fence);
+        let mut end = anchor.unwrap_or(fence);
+        if end.index == WINDOW && run == WINDOW {
+            // The run goes on past the window, whose checks must not take the lines of the later ones.
+            end.line = first_line + 2 * WINDOW;
+        }
         self.settle_gap(&rest[..end.index], first_line..end.line)?;
         if let Some(Anchor { index, line }) = anchor {
             self.settle(&rest[index], line)?;
@@ -72,7 +78,7 @@ impl<'a> Aligner<'a> {
     pub(super) fn is_leap(&mut self, rest: &'a [Check<'a>], span: &Range<usize>) -> Result<bool, Halt<'a>> {
         let skipped = self.first_open_line(&rest[0])..self.lines.containing(span.start);
         Ok(match positive(&rest[1..]).next() {
-            Some(next) if follows_on(next) => self.anchor(rest, 2, skipped, FURTHER[1])?.is_some(),
+            Some(next) if next.kind.follows_on() => self.anchor(rest, 2, skipped, FURTHER[1])?.is_some(),
             Some(next) => {
                 self.find(next, self.cursor..span.start)?.is_some()
                     && (self.find(next, span.end..self.region.end)?.is_none()
@@ -86,7 +92,7 @@ impl<'a> Aligner<'a> {
     pub(super) fn first_open_line(&self, check: &Check<'_>) -> usize {
         let line = self.lines.containing(self.cursor);
         let is_used_up = self.input[self.cursor..self.lines.span(line).end].trim_ascii().is_empty();
-        line + usize::from(follows_on(check) || is_used_up)
+        line + usize::from(check.kind.follows_on() || is_used_up)
     }
 
     /// The first check from `checks[first]` on that may skip lines and that matches after `from`.
@@ -96,11 +102,11 @@ impl<'a> Aligner<'a> {
         first: usize,
         from: usize,
     ) -> Result<Option<Anchor>, Halt<'a>> {
-        let values = self.searcher.values.clone();
+        let before = self.searcher.values.checkpoint();
         let mut fence = None;
         for (index, check) in checks.iter().enumerate().take(WINDOW) {
             if index >= first
-                && !follows_on(check)
+                && !check.kind.follows_on()
                 && check.kind != Kind::Not
                 && let Some(span) = self.find(check, from..self.region.end)?
             {
@@ -110,7 +116,7 @@ impl<'a> Aligner<'a> {
             }
             self.lose_definitions(check);
         }
-        self.searcher.values = values;
+        self.searcher.values.roll_back(before);
         Ok(fence)
     }
 
@@ -122,7 +128,7 @@ impl<'a> Aligner<'a> {
         lines: Range<usize>,
         mut radius: usize,
     ) -> Result<Option<Anchor>, Halt<'a>> {
-        let values = self.searcher.values.clone();
+        let before = self.searcher.values.checkpoint();
         let mut nearest = None;
         for (index, check) in rest.iter().enumerate().take(count) {
             let end = lines.end.min(lines.start + radius.saturating_sub(index)).min(self.lines.count());
@@ -143,16 +149,16 @@ impl<'a> Aligner<'a> {
             }
             self.lose_definitions(check);
         }
-        self.searcher.values = values;
+        self.searcher.values.roll_back(before);
         Ok(nearest)
     }
 
     /// How far `after` follow on from the last search's match, which ends at `end`: not far enough
     /// to believe it, or far enough, with a small penalty if another failure comes soon.
     fn doubt(&mut self, after: &'a [Check<'a>], mut end: usize) -> Result<Option<usize>, Halt<'a>> {
-        let values = self.searcher.values.clone();
+        let before = self.searcher.values.checkpoint();
         let (mut witnesses, mut penalty) = (0, 0);
-        for check in positive(after).take(MOST_WITNESSES).take_while(|check| follows_on(check)) {
+        for check in positive(after).take(MOST_WITNESSES).take_while(|check| check.kind.follows_on()) {
             self.searcher.commit();
             match self.find(check, self.nearby(end))? {
                 Some(span) if is_on_its_line(check.kind, &self.input[end..span.start]) => end = span.end,
@@ -163,7 +169,7 @@ impl<'a> Aligner<'a> {
             }
             witnesses += 1;
         }
-        self.searcher.values = values;
+        self.searcher.values.roll_back(before);
         Ok((witnesses >= WITNESSES).then_some(penalty))
     }
 

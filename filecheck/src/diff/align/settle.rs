@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Aligner, Placed, Placement, follows_on};
+use super::{Aligner, Placed, Placement};
 use crate::checks::{Check, Kind, Shape};
 use crate::diff::fit::{Marked, fit, rewritten};
 use crate::diff::pairing::{Signature, nearest, pair};
@@ -106,7 +106,9 @@ impl<'a> Aligner<'a> {
             None if part.is_empty() => return self.place_missing(check),
             None => self.place_changed(check, part)?,
         };
-        if let Some(placed) = self.placements.last_mut().filter(|_| follows_on(check) && !self.is_adrift) {
+        if let Some(placed) =
+            self.placements.last_mut().filter(|_| check.kind.follows_on() && !self.is_adrift)
+        {
             placed.extra = skipped;
         }
         self.advance(span, true)
@@ -150,12 +152,12 @@ impl<'a> Aligner<'a> {
     fn place_missing(&mut self, check: &'a Check<'a>) -> Result<(), Halt<'a>> {
         let passed =
             if check.kind == Kind::Label { 0..self.input.len() } else { self.region.start..self.cursor };
-        let earlier = if follows_on(check) { None } else { self.find(check, passed)? };
+        let earlier = if check.kind.follows_on() { None } else { self.find(check, passed)? };
         let result =
             self.unresolved(check).unwrap_or(Placed::Missing { earlier: earlier.map(|span| span.start) });
         self.place(check, result, self.cursor..self.cursor);
         self.lose_definitions(check);
-        self.is_adrift |= !follows_on(check);
+        self.is_adrift |= !check.kind.follows_on();
         Ok(())
     }
 
@@ -171,13 +173,17 @@ impl<'a> Aligner<'a> {
     /// The first reason that the check lacks a value, unless an earlier failure is the reason.
     pub(super) fn unresolved(&self, check: &Check<'a>) -> Option<Placed> {
         let pieces = self.checks.patterns.pieces(&check.shape).iter();
-        let mut own = pieces.filter(|piece| !self.searcher.needs_lost_value(piece));
-        let problem = own.find_map(|piece| self.searcher.filling(piece)?.err()?.into_iter().next())?;
+        let mut own = pieces.filter(|piece| !self.searcher.needs_lost_value(check, piece));
+        let problem = own.find_map(|piece| self.searcher.filling(check, piece)?.err()?.into_iter().next())?;
         Some(Placed::Unresolved(problem.message))
     }
 
     pub(super) fn needs_lost_value(&self, check: &Check<'a>) -> bool {
-        self.checks.patterns.pieces(&check.shape).iter().any(|piece| self.searcher.needs_lost_value(piece))
+        self.checks
+            .patterns
+            .pieces(&check.shape)
+            .iter()
+            .any(|piece| self.searcher.needs_lost_value(check, piece))
     }
 
     pub(super) fn lose_definitions(&mut self, check: &Check<'a>) {

@@ -1,5 +1,7 @@
 //! The marks that events leave under the lines of the input.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -25,22 +27,50 @@ pub(super) struct Mark {
 /// The part of a mark that lies under one line.
 pub(super) struct Underline<'m> {
     pub(super) mark: &'m Mark,
-    pub(super) line: usize,
     pub(super) is_first: bool,
     /// It stops at the end of the line, whatever this says.
     pub(super) columns: Range<usize>,
 }
 
 impl Mark {
-    pub(super) fn underlines(&self) -> impl Iterator<Item = Underline<'_>> {
-        let ((first, start), (last, end)) = (self.start, self.end);
+    /// The lines that it lies under.
+    pub(super) fn lines(&self) -> Range<usize> {
+        let ((first, _), (last, end)) = (self.start, self.end);
         let ends_with_break = last > first && end == 0;
-        (first..=last - usize::from(ends_with_break)).map(move |line| {
-            let start = if line == first { start } else { 0 };
-            // An empty range marks the byte after it.
-            let end = if line == last { end.max(start + 1) } else { usize::MAX };
-            Underline { mark: self, line, is_first: line == first, columns: start..end }
-        })
+        first..last + usize::from(!ends_with_break)
+    }
+
+    fn under(&self, line: usize) -> Underline<'_> {
+        let ((first, start), (last, end)) = (self.start, self.end);
+        let start = if line == first { start } else { 0 };
+        // An empty range marks the byte after it.
+        let end = if line == last { end.max(start + 1) } else { usize::MAX };
+        Underline { mark: self, is_first: line == first, columns: start..end }
+    }
+}
+
+/// Goes down the input with the marks that are open, so that the lines left out cost nothing.
+pub(super) struct Underlines<'m> {
+    marks: &'m [Mark],
+    /// The indices of the marks that start further down, the nearest last.
+    waiting: Vec<usize>,
+    open: BTreeSet<usize>,
+}
+
+impl<'m> Underlines<'m> {
+    pub(super) fn new(marks: &'m [Mark]) -> Self {
+        let mut waiting: Vec<_> = (0..marks.len()).collect();
+        waiting.sort_by_key(|&index| Reverse(marks[index].start));
+        Self { marks, waiting, open: BTreeSet::new() }
+    }
+
+    /// Those under `line`, which must not lie above the last one asked for.
+    pub(super) fn under(&mut self, line: usize) -> Vec<Underline<'m>> {
+        while let Some(index) = self.waiting.pop_if(|index| self.marks[*index].lines().start <= line) {
+            self.open.insert(index);
+        }
+        self.open.retain(|&index| self.marks[index].lines().contains(&line));
+        self.open.iter().map(|&index| self.marks[index].under(line)).collect()
     }
 }
 

@@ -5,8 +5,8 @@ mod marks;
 use std::io::Write;
 use std::ops::Range;
 
-use super::{Entry, File, Report};
-use marks::{Mark, Underline};
+use super::{Entry, File, MOST_BYTES, Report};
+use marks::{Mark, Underline, Underlines};
 
 const GREY: &str = "\x1b[0;1;30m";
 const RED: &str = "\x1b[0;1;31m";
@@ -44,15 +44,9 @@ pub(crate) struct Dump<'a> {
 impl Dump<'_> {
     pub(crate) fn write(&self, entries: &[Entry<'_>], input: &File<'_>, report: &mut Report<'_>) {
         let marks = marks::marks(entries, input, report);
-        let mut underlines: Vec<_> = marks.iter().flat_map(Mark::underlines).collect();
-        underlines.sort_by_key(|underline| underline.line);
         let number_width = input.lines().count().to_string().len();
         let margin = 3 + marks.iter().map(|mark| mark.label.len()).fold(number_width, usize::max);
-        let line_count = underlines.last().map_or(0, |last| last.line + 1).max(input.lines().count());
-        let under = |lines: &Range<usize>| {
-            let index = |line| underlines.partition_point(|underline| underline.line < line);
-            &underlines[index(lines.start)..index(lines.end)]
-        };
+        let line_count = marks.iter().map(|mark| mark.lines().end).fold(input.lines().count(), usize::max);
 
         let mut page = Page { out: &mut report.out, color: report.color, margin };
         let _ = write!(
@@ -63,36 +57,48 @@ impl Dump<'_> {
         );
         page.paint(BOLD);
         page.paint(RESET);
-        let mut next = 0;
-        for shown in self.shown(&underlines, line_count).chain(std::iter::once(line_count..line_count)) {
-            let skipped = next..shown.start.max(next);
-            if skipped.len() + under(&skipped).len() > ELLIPSIS_ROWS {
+        let (mut underlines, mut next) = (Underlines::new(&marks), 0);
+        let write_line = |page: &mut Page<'_>, line, underlines: &[Underline<'_>]| {
+            let text = &input.source.text[input.lines().span(line)];
+            page.line(line, text, self.has_matches.then_some(underlines));
+            underlines.iter().for_each(|underline| page.underline(underline, text.len()));
+        };
+        for shown in self.shown(&marks, line_count).into_iter().chain(std::iter::once(line_count..line_count))
+        {
+            // Lines are left out only where the dots take fewer rows.
+            let skipped: Vec<_> = (next..shown.start)
+                .take(ELLIPSIS_ROWS + 1)
+                .map(|line| (line, underlines.under(line)))
+                .collect();
+            if skipped.iter().map(|(_, under)| 1 + under.len()).sum::<usize>() > ELLIPSIS_ROWS {
                 page.ellipsis();
-                next = shown.start;
+            } else {
+                skipped.iter().for_each(|(line, under)| write_line(&mut page, *line, under));
             }
-            for line in next..shown.end {
-                let text = &input.source.text[input.lines().span(line)];
-                let underlines = under(&(line..line + 1));
-                page.line(line, text, self.has_matches.then_some(underlines));
-                underlines.iter().for_each(|underline| page.underline(underline, text.len()));
+            for line in next.max(shown.start)..shown.end {
+                write_line(&mut page, line, &underlines.under(line));
+                if page.is_full() {
+                    return;
+                }
             }
             next = next.max(shown.end);
         }
         page.out.extend_from_slice(b">>>>>>\n");
     }
 
-    /// The lines that pass the filter, each with its context, in order.
-    fn shown(&self, underlines: &[Underline<'_>], line_count: usize) -> impl Iterator<Item = Range<usize>> {
-        let passing = underlines.iter().filter(|underline| match self.filter {
-            Filter::Error => underline.is_first && underline.mark.is_error,
-            Filter::Annotation => underline.is_first,
-            Filter::AnnotationFull | Filter::All => true,
+    /// The lines that pass the filter, with their context, in the order of their starts.
+    fn shown(&self, marks: &[Mark], line_count: usize) -> Vec<Range<usize>> {
+        let passing = marks.iter().filter_map(|mark| match (self.filter, mark.lines()) {
+            (Filter::Error, _) if !mark.is_error => None,
+            (Filter::Error | Filter::Annotation, lines) => Some(lines.start..lines.start + 1),
+            (Filter::AnnotationFull | Filter::All, lines) => Some(lines),
         });
-        let around = passing.map(move |Underline { line, .. }| {
-            line.saturating_sub(self.context)
-                ..line_count.min(line.saturating_add(self.context).saturating_add(1))
+        let around = passing.map(|lines| {
+            lines.start.saturating_sub(self.context)..line_count.min(lines.end.saturating_add(self.context))
         });
-        (self.filter == Filter::All).then_some(0..line_count).into_iter().chain(around)
+        let mut shown: Vec<_> = around.chain((self.filter == Filter::All).then_some(0..line_count)).collect();
+        shown.sort_by_key(|lines| lines.start);
+        shown
     }
 }
 
@@ -128,7 +134,10 @@ impl Page<'_> {
     }
 
     fn underline(&mut self, underline: &Underline<'_>, line_width: usize) {
-        let Underline { mark, is_first, columns, .. } = underline;
+        if self.is_full() {
+            return;
+        }
+        let Underline { mark, is_first, columns } = underline;
         self.paint(mark.color);
         let _ = write!(self.out, "{:1$}  ", mark.label, self.margin);
         let origin = self.out.len();
@@ -151,6 +160,10 @@ impl Page<'_> {
             self.paint(RESET);
             self.out.push(b'\n');
         }
+    }
+
+    fn is_full(&self) -> bool {
+        self.out.len() > MOST_BYTES
     }
 
     fn pad(&mut self, length: usize, byte: u8) {
