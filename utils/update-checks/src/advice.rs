@@ -4,7 +4,7 @@ use backlit_runner::{Test, Toolbox};
 
 use crate::note::Origin;
 use crate::style::Style;
-use crate::update::{Change, Request, update};
+use crate::update::{Change, Request, Update};
 
 /// The command that refreshes a failed test, or under `--update-tests` the result of doing so.
 ///
@@ -23,7 +23,7 @@ pub fn after_failure(test: &Test, updates: bool, toolbox: &Toolbox) -> Option<St
         let command = shlex::try_join(words).ok()?;
         return Some(format!("If the new output is right, refresh the checks with:\n  {command}\n"));
     }
-    let (change, findings) = update(test, &Request::default(), toolbox);
+    let (change, findings) = Update::prepare(test, &Request::default(), toolbox).save();
     let result = if matches!(change, Change::Saved) { "updated" } else { "did not update" };
     Some(format!("{}{result} {}\n", findings.render(&path), path.display()))
 }

@@ -37,12 +37,12 @@ impl Findings {
         self.warnings.push(Finding::new(line, message));
     }
 
+    pub(crate) fn fail(&mut self, line: usize, message: impl Into<String>) {
+        self.errors.push(Finding::new(line, message));
+    }
+
     pub(crate) fn render(&self, path: &Path) -> String {
         let warnings = self.warnings.iter().map(|finding| finding.render(path, "warning"));
         warnings.chain(self.errors.iter().map(|finding| finding.render(path, "error"))).collect()
-    }
-
-    pub(crate) fn fail(&mut self, line: usize, message: impl Into<String>) {
-        self.errors.push(Finding::new(line, message));
     }
 }

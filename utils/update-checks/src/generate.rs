@@ -1,6 +1,6 @@
 //! Works out a test's new text from a recording: the style, the options, and where each call's checks stand.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -128,9 +128,12 @@ fn part_name(line: &Line) -> Option<&[u8]> {
 
 /// LLVM's styles replace hand-written checks, and nothing that they write says what must not appear.
 fn warn_of_dropped_nots(old: &[Line], new: &[Line], findings: &mut Findings) {
-    for line in old.iter().filter(|line| line.text.contains_str("-NOT:")) {
-        if !new.iter().any(|kept| kept.number == line.number) {
-            findings.warn(line.number, "this NOT gives way to the generated checks");
-        }
+    let has_not = |line: &&Line| line.text.contains_str("-NOT:");
+    let mut dropped: BTreeSet<_> = old.iter().filter(has_not).map(|line| line.number).collect();
+    for line in new {
+        dropped.remove(&line.number);
+    }
+    for number in dropped {
+        findings.warn(number, "this NOT gives way to the generated checks");
     }
 }

@@ -19,6 +19,7 @@ mod report;
 mod save;
 mod style;
 mod text;
+mod unix;
 mod update;
 
 pub use advice::after_failure;

@@ -1,7 +1,9 @@
 //! The `update_checks` program: its flags, the tests that it takes on, and its report.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::mpsc;
+use std::thread;
 
 use backlit_runner::{SuiteFlags, Test, Toolbox, discover};
 use backlit_tool::{Context, Error, STACK_SIZE, VERSION, offer_completions, with_completions_flag};
@@ -12,7 +14,10 @@ use crate::note::Origin;
 use crate::options::Options;
 use crate::report::Report;
 use crate::style::Style;
-use crate::update::{Request, update};
+use crate::update::{Request, Update};
+
+/// How many files may wait for the disk at once. It takes them together, and the workers go on meanwhile.
+const SAVERS: usize = 8;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,27 +92,33 @@ fn update_all(
     let tests = select(context, toolbox, flags)?;
     let Flags { style, check, repair, .. } = *flags;
     let request = Request { style, options, function: flags.options.function.clone(), check, repair };
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(flags.workers.unwrap_or(0))
-        .stack_size(STACK_SIZE)
-        .build();
-    let pool = pool.map_err(|cause| Error::new(format!("cannot start the workers: {cause}")))?;
+    let pool = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+        pool.map_err(|cause| Error::new(format!("cannot start the workers: {cause}")))
+    };
+    let (workers, savers) = (pool(flags.workers.unwrap_or(0))?, pool(SAVERS.min(tests.len()))?);
 
     let cancel = context.cancel.clone();
     let mut report = Report::new(context, tests.len(), flags.quiet);
-    let (sender, receiver) = mpsc::channel();
-    pool.in_place_scope(|scope| {
-        scope.spawn(|_| {
-            // A closed channel means that the report has failed, and then no more tests are started.
-            let _ =
-                tests.iter().enumerate().par_bridge().try_for_each_with(sender, |sender, (index, test)| {
-                    cancel.check().ok()?;
-                    sender.send((index, update(test, &request, toolbox))).ok()
-                });
-        });
+    let (to_save, prepared) = mpsc::sync_channel(SAVERS);
+    let (to_show, saved) = mpsc::channel();
+    // A closed channel means that the report has failed, and then no more tests are started.
+    let prepare = || {
+        tests.iter().enumerate().par_bridge().try_for_each_with(to_save, |to_save, (index, test)| {
+            cancel.check().ok()?;
+            to_save.send((index, Update::prepare(test, &request, toolbox))).ok()
+        })
+    };
+    let save = move || {
+        let updates = prepared.into_iter().par_bridge();
+        updates.try_for_each(|(index, update): (_, Update)| to_show.send((index, update.save())).ok())
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| workers.install(prepare));
+        scope.spawn(|| savers.install(save));
         // Results are shown in the order of the tests, so that the output is the same in each run.
-        let mut waiting = std::collections::BTreeMap::new();
-        for (index, result) in receiver {
+        let mut waiting = BTreeMap::new();
+        for (index, result) in saved {
             waiting.insert(index, result);
             while let Some((change, findings)) = waiting.remove(&report.shown()) {
                 report.show(&tests[report.shown()].source(), &change, &findings)?;
@@ -121,12 +132,11 @@ fn update_all(
 /// Every test that is named itself, and those in the named folders that the flags ask for.
 fn select(context: &mut Context<'_>, toolbox: &Toolbox, flags: &Flags) -> Result<Vec<Test>, Error> {
     let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
-    let named: std::collections::HashSet<_> =
-        flags.paths.iter().map(|path| real(context.resolve(path))).collect();
+    let named: HashSet<_> = flags.paths.iter().map(|path| real(context.resolve(path))).collect();
     let mut tests = discover(&flags.paths, &flags.suite, toolbox, context)?;
     tests.sort_by_cached_key(Test::source);
     // Two links to one file must not both replace it.
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     tests.retain(|test| {
         let file = real(test.source());
         let is_wanted = named.contains(&file)

@@ -4,9 +4,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use backlit_tool::read_file;
 use tempfile::NamedTempFile;
 
 use crate::findings::Finding;
+use crate::unix::keep_owner;
 
 /// New text for a file, in a hidden file beside it. Dropping this removes that file.
 pub(crate) struct Replacement {
@@ -21,7 +23,7 @@ impl Replacement {
     }
 
     fn try_stage(path: &Path, text: &[u8]) -> io::Result<Self> {
-        let target = fs::canonicalize(path)?;
+        let target = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
         // The test runs on this file first, and tools go by a file's extension.
         let extension =
             path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
@@ -41,7 +43,7 @@ impl Replacement {
     /// Puts the new text in place, unless the file has changed from `original`.
     pub(crate) fn commit(self, original: &[u8]) -> Result<(), Finding> {
         self.file.as_file().sync_data().map_err(cannot_save)?;
-        if fs::read(&self.target).map_err(cannot_save)? != original {
+        if read_file(&self.target).map_err(cannot_save)? != original {
             return Err(Finding::new(0, "the file was edited during the update; run it again"));
         }
         self.file.persist(&self.target).map(drop).map_err(|failure| cannot_save(failure.error))
@@ -51,13 +53,3 @@ impl Replacement {
 fn cannot_save(cause: io::Error) -> Finding {
     Finding::new(0, format!("cannot save the new text: {cause}"))
 }
-
-#[cfg(unix)]
-fn keep_owner(file: &fs::File, old: &fs::Metadata) {
-    use std::os::unix::fs::MetadataExt;
-    // Only root may give a file away. Anyone else comes to own it, as after saving it in an editor.
-    let _ = std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid()));
-}
-
-#[cfg(not(unix))]
-fn keep_owner(_: &fs::File, _: &fs::Metadata) {}

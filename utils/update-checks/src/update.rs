@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use backlit_runner::{Conditions, Test, Toolbox};
+use backlit_tool::read_file;
 
 use crate::findings::{Finding, Findings};
 use crate::generate::generate;
@@ -41,25 +42,47 @@ pub(crate) enum Change {
     Needed(Vec<u8>, Vec<u8>),
 }
 
-/// Updates a test. The file has changed only if the result says so; there can be errors beside any result.
-pub(crate) fn update(test: &Test, request: &Request, toolbox: &Toolbox) -> (Change, Findings) {
-    let mut findings = Findings::default();
-    let change = try_update(test, request, toolbox, &mut findings).unwrap_or_else(|error| {
-        findings.errors.push(error);
-        Change::None
-    });
-    (change, findings)
+/// An update that is done but for waiting on the disk. Dropping it leaves the file as it was.
+pub(crate) struct Update {
+    progress: Result<Progress, Finding>,
+    findings: Findings,
 }
 
-fn try_update(
+enum Progress {
+    Done(Change),
+    /// The new text passes, and is to replace this old one.
+    Proven(Replacement, Vec<u8>),
+}
+
+impl Update {
+    /// Runs the test, and works out and proves its new text.
+    pub(crate) fn prepare(test: &Test, request: &Request, toolbox: &Toolbox) -> Self {
+        let mut findings = Findings::default();
+        Self { progress: prepare(test, request, toolbox, &mut findings), findings }
+    }
+
+    /// The file has changed only if the result says so; there can be errors beside any result.
+    pub(crate) fn save(mut self) -> (Change, Findings) {
+        let change = self.progress.and_then(|progress| match progress {
+            Progress::Done(change) => Ok(change),
+            Progress::Proven(replacement, original) => replacement.commit(&original).map(|()| Change::Saved),
+        });
+        let change = change.unwrap_or_else(|error| {
+            self.findings.errors.push(error);
+            Change::None
+        });
+        (change, self.findings)
+    }
+}
+
+fn prepare(
     test: &Test,
     request: &Request,
     toolbox: &Toolbox,
     findings: &mut Findings,
-) -> Result<Change, Finding> {
+) -> Result<Progress, Finding> {
     let source = test.source();
-    let original =
-        std::fs::read(&source).map_err(|cause| Finding::new(0, format!("cannot read it: {cause}")))?;
+    let original = read_file(&source).map_err(|cause| Finding::new(0, format!("cannot read it: {cause}")))?;
     let origin = Origin::of_file(&original);
     if matches!(origin, Origin::Protected) && !request.repair {
         return Err(Finding::new(1, "the test asks not to be generated"));
@@ -68,7 +91,7 @@ fn try_update(
     let repairs = request.repair && !matches!(origin, Origin::Generated(_));
     // A test that is marked XFAIL fails on purpose.
     if repairs && !test.run(toolbox, Conditions::Honour).verdict.is_failure() {
-        return Ok(Change::None);
+        return Ok(Progress::Done(Change::None));
     }
     let draft_from = |text: &[u8], recording: &Recording, findings: &mut Findings| match repairs {
         true => crate::repair::repair(&Document::parse(text), recording, &paths, findings),
@@ -78,18 +101,19 @@ fn try_update(
     let recording = record(test, None, toolbox)?;
     let mut draft = draft_from(&original, &recording, findings)?;
     if !findings.errors.is_empty() {
-        return Ok(Change::None);
+        return Ok(Progress::Done(Change::None));
     } else if draft.text == original {
-        return verify(&recording, &draft, (&source, &source), findings).map(|()| Change::None);
+        return verify(&recording, &draft, (&source, &source), findings)
+            .map(|()| Progress::Done(Change::None));
     } else if request.check {
-        return Ok(Change::Needed(original, draft.text));
+        return Ok(Progress::Done(Change::Needed(original, draft.text)));
     }
     let mut round = 1;
     loop {
         let replacement = Replacement::stage(&source, &draft.text)?;
         let recording = record(test, Some(replacement.path()), toolbox)?;
         let Err(failure) = verify(&recording, &draft, (replacement.path(), &source), findings) else {
-            return replacement.commit(&original).map(|()| Change::Saved);
+            return Ok(Progress::Proven(replacement, original));
         };
         let mut again = Findings::default();
         match draft_from(&draft.text, &recording, &mut again) {

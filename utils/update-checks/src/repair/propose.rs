@@ -29,16 +29,12 @@ pub(super) fn propose(
     escaper: &Escaper,
 ) -> Vec<Proposal> {
     let mut proposals = Vec::new();
-    for run in aligned.chunk_by(|_, next| follows_on(next.directive.kind)) {
+    for run in aligned.chunk_by(|_, next| next.directive.kind.follows_on()) {
         let survives = |one: &Aligned<'_>| one.fate != Fate::Missing && one.directive.kind != Kind::Empty;
         let mut mender = Mender { checks, call, escaper, may_remove: run.iter().any(survives), vacant: None };
         proposals.extend(run.iter().map(|one| mender.mend(one)));
     }
     proposals
-}
-
-fn follows_on(kind: Kind) -> bool {
-    matches!(kind, Kind::Next | Kind::Same | Kind::Empty)
 }
 
 /// Works through a run: a directive, and those that must follow on from it.
@@ -64,7 +60,7 @@ impl Mender<'_> {
             }
             Fate::Other(reason) => return Err(reason.clone()),
             Fate::Missing
-                if !self.may_remove || !follows_on(directive.kind) && directive.kind != Kind::Plain =>
+                if !self.may_remove || !directive.kind.follows_on() && directive.kind != Kind::Plain =>
             {
                 return Err("nothing in the output resembles it".into());
             }

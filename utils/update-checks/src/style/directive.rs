@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use backlit_filecheck::Kind;
 use bstr::ByteSlice;
-
-const SUFFIXES: [&str; 6] = ["-NEXT", "-NOT", "-DAG", "-LABEL", "-SAME", "-EMPTY"];
 
 pub(crate) struct Directive<'a> {
     pub(crate) prefix: &'a str,
@@ -22,7 +21,7 @@ impl<'a> Directive<'a> {
         let prefix = match name.rsplit_once("-COUNT-") {
             _ if prefixes.contains(name) => name,
             Some((prefix, _)) => prefix,
-            None => SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix))?,
+            None => Kind::NAMED.iter().find_map(|kind| name.strip_suffix(kind.suffix()))?,
         };
         let (suffix, pattern) = (&name[prefix.len()..], pattern[1..].trim_ascii());
         prefixes.contains(prefix).then_some(Self { prefix, suffix, pattern })

@@ -48,7 +48,8 @@ impl Escaper {
         let prefixes = prefixes.into_iter().map(regex::escape).collect::<Vec<_>>().join("|");
         // A brace is taken with what follows it, since `{` and `{{.*}}` would read as `{{{`.
         let special = format!(r"\{{*({paths}[^\x00-\xff])|\b((?:{prefixes})(?:-[A-Z0-9]+)*:)|\{{\{{+|\[\[+");
-        Self { special: RegexBuilder::new(&special).unicode(false).build().expect("every part is escaped") }
+        let special = RegexBuilder::new(&special).unicode(false).size_limit(usize::MAX).build();
+        Self { special: special.expect("every part is escaped") }
     }
 
     /// A pattern for a line of output.

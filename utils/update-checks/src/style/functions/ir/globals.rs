@@ -6,7 +6,7 @@ use bstr::{BString, ByteSlice};
 use regex::bytes::{Match, Regex};
 
 use super::Ir;
-use super::values::Defined;
+use super::scope::Scope;
 use crate::options::Globals;
 use crate::style::escape::defuse;
 use crate::text::{Line, join, regex};
@@ -52,12 +52,12 @@ fn write_section(ir: &mut Ir<'_>, lines: &mut Vec<Line>, definition: &Regex) -> 
             if !others.all(|(_, other)| other.len() == own.len() && other.iter().zip(own).all(same)) {
                 continue;
             }
-            let patterns: Vec<_> = ir.in_scope(call, prefix, |generalizer, defined| {
+            let patterns: Vec<_> = ir.in_scope(call, prefix, |generalizer, scope| {
                 let mut wanted: Vec<_> = own.iter().map(Match::as_bytes).collect();
                 if which == Globals::Smart {
-                    keep_reachable(&mut wanted, defined);
+                    keep_reachable(&mut wanted, scope);
                 }
-                wanted.iter().map(|line| without_build_details(&generalizer.global(line, defined))).collect()
+                wanted.iter().map(|line| without_build_details(&generalizer.global(line, scope))).collect()
             });
             if !patterns.is_empty() {
                 lines.push(Line::new(SEPARATOR));
@@ -73,14 +73,14 @@ fn write_section(ir: &mut Ir<'_>, lines: &mut Vec<Line>, definition: &Regex) -> 
 }
 
 /// Keeps the definitions that the checks so far refer to, directly or through other metadata.
-fn keep_reachable(definitions: &mut Vec<&[u8]>, defined: &Defined) {
+fn keep_reachable(definitions: &mut Vec<&[u8]>, scope: &Scope<'_>) {
     fn name(definition: &[u8]) -> &[u8] {
         definition.split_once_str(" ").map_or(definition, |(name, _)| name).trim_start_with(|c| c == '@')
     }
     let by_name: HashMap<_, _> =
         definitions.iter().map(|definition| (name(definition), *definition)).collect();
     let mut pending: Vec<_> =
-        defined.keys().filter(|(sigil, _)| *sigil != b'#').map(|(_, name)| &name[..]).collect();
+        scope.values().filter(|(sigil, _)| *sigil != b'#').map(|(_, name)| &name[..]).collect();
     let mut reached = HashSet::new();
     while let Some(next) = pending.pop() {
         if let Some(definition) = by_name.get(next).filter(|_| reached.insert(next)) {

@@ -2,13 +2,15 @@
 
 mod globals;
 mod names;
+mod scope;
 mod values;
 
 use std::collections::{BTreeSet, HashMap};
 
 use bstr::{BString, ByteSlice};
 
-use self::values::{Defined, Generalizer};
+use self::scope::{Defined, Scope};
+use self::values::Generalizer;
 use super::blanks::squeeze_text;
 use super::{Checks, Dialect, Function};
 use crate::call::Call;
@@ -30,7 +32,7 @@ pub(super) struct Signature {
 pub(super) struct Ir<'a> {
     job: &'a Job<'a>,
     generalizer: Generalizer<'a>,
-    /// The variables for globals and metadata that each prefix has defined so far.
+    /// By prefix.
     defined: HashMap<String, Defined>,
 }
 
@@ -46,18 +48,14 @@ impl<'a> Ir<'a> {
         &mut self,
         call: &Call,
         prefix: &str,
-        write: impl FnOnce(&Generalizer<'_>, &mut Defined) -> T,
+        write: impl FnOnce(&Generalizer<'_>, &mut Scope<'_>) -> T,
     ) -> T {
-        let mut visible = Defined::new();
-        for listed in
-            call.prefixes.iter().take_while(|listed| *listed != prefix).map(String::as_str).chain([prefix])
-        {
-            visible.extend(self.defined.get(listed).cloned().unwrap_or_default());
-        }
-        let before = visible.clone();
-        let written = write(&self.generalizer, &mut visible);
-        visible.retain(|value, _| !before.contains_key(value));
-        self.defined.entry(prefix.to_owned()).or_default().extend(visible);
+        let listed = call.prefixes.iter().map(String::as_str).take_while(|listed| *listed != prefix);
+        let inherited = listed.chain([prefix]).filter_map(|listed| self.defined.get(listed)).collect();
+        let mut scope = Scope { inherited, own: HashMap::new() };
+        let written = write(&self.generalizer, &mut scope);
+        let own = scope.own;
+        self.defined.entry(prefix.to_owned()).or_default().keep(own);
         written
     }
 
@@ -117,8 +115,8 @@ impl Dialect for Ir<'_> {
     fn write(&mut self, out: &mut Checks<'_>, call: &Call, alike: &[&Function], old: &[&[u8]]) {
         let Function { name, signature, body } = alike[alike.len() - 1];
         let options = self.job.options;
-        let (arguments, body) = self.in_scope(call, out.prefix, |generalizer, globals| {
-            generalizer.function(&signature.arguments, body, old, globals)
+        let (arguments, body) = self.in_scope(call, out.prefix, |generalizer, scope| {
+            generalizer.function(&signature.arguments, body, old, scope)
         });
         if !signature.attributes.is_empty() {
             out.add(": Function Attrs: ", &signature.attributes);

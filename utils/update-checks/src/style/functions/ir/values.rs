@@ -1,11 +1,12 @@
 //! Finds the values in lines of IR and puts FileCheck variables in their place.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use bstr::{BString, ByteSlice};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::names::{self, Shape};
+use super::scope::{Scope, Value, Variable};
 use super::without_comment;
 use crate::call::Call;
 use crate::options::Options;
@@ -58,20 +59,6 @@ static IN_GLOBALS: [Kind; 3] = [
     kind("GLOB", b'@', "@", NUMBER),
     kind("META", b'!', "", NODE),
 ];
-
-/// A sigil and a name.
-pub(super) type Value = (u8, BString);
-
-/// The values that have variables already.
-pub(super) type Defined = BTreeMap<Value, Variable>;
-
-#[derive(Clone)]
-pub(super) struct Variable {
-    name: BString,
-    pattern: &'static str,
-    /// The lead and tail that every mention of a local has, and that its variable therefore includes.
-    around: [BString; 2],
-}
 
 struct Mention {
     value: Value,
@@ -151,18 +138,16 @@ impl<'a> Generalizer<'a> {
         arguments: &BString,
         body: &[BString],
         old: &[&[u8]],
-        globals: &mut Defined,
+        scope: &mut Scope<'_>,
     ) -> (BString, Vec<BString>) {
-        let arguments =
-            self.lines(&self.in_functions, std::slice::from_ref(arguments), &[], globals).concat();
-        let body = self.lines(&self.in_functions, body, old, globals);
-        globals.retain(|(sigil, _), _| *sigil != b'%');
+        let arguments = self.lines(&self.in_functions, std::slice::from_ref(arguments), &[], scope).concat();
+        let body = self.lines(&self.in_functions, body, old, scope);
         (arguments.into(), body)
     }
 
     /// The pattern for the definition of a global, an attribute group or a metadata node.
-    pub(super) fn global(&self, line: &[u8], globals: &mut Defined) -> BString {
-        self.lines(&self.in_globals, &[line.into()], &[], globals).concat().into()
+    pub(super) fn global(&self, line: &[u8], scope: &mut Scope<'_>) -> BString {
+        self.lines(&self.in_globals, &[line.into()], &[], scope).concat().into()
     }
 
     fn lines(
@@ -170,7 +155,7 @@ impl<'a> Generalizer<'a> {
         finder: &Finder,
         lines: &[BString],
         old: &[&[u8]],
-        defined: &mut Defined,
+        scope: &mut Scope<'_>,
     ) -> Vec<BString> {
         // LLVM's script spells `%.x` as `%dotx`, so that its variable does not start with an underscore.
         let lines = lines.iter().map(|line| BString::from(without_comment(line).replace("%.", "%dot")));
@@ -179,10 +164,11 @@ impl<'a> Generalizer<'a> {
         }
         let mut new = HashSet::new();
         let mut record = |mention: &Mention, kind: &Kind| {
-            let variable = defined.entry(mention.value.clone()).or_insert_with(|| {
+            if scope.get(&mention.value).is_none() {
                 new.insert(mention.value.clone());
-                self.variable(mention, kind)
-            });
+                scope.own.insert(mention.value.clone(), self.variable(mention, kind));
+            }
+            let Some(variable) = scope.own.get_mut(&mention.value) else { return };
             for (shared, here) in variable.around.iter_mut().zip(&mention.around) {
                 if shared != here {
                     shared.clear();
@@ -191,19 +177,26 @@ impl<'a> Generalizer<'a> {
         };
         let cuts: Vec<_> = lines.map(|line| finder.cut(&line, &mut record)).collect();
 
-        let is_free = |value: &Value| value.0 == b'%' && new.contains(value);
-        let fixed =
-            defined.iter().filter(|(value, _)| !is_free(value)).map(|(_, variable)| variable.name.as_slice());
-        let shape = |cut: &'_ Cut| Shape {
-            text: bstr::join(names::PLACE, &cut.texts).trim_ascii().into(),
-            names: cut.mentions.iter().map(|mention| defined[&mention.value].name.clone()).collect(),
-        };
-        let renamed = names::as_before(old, &cuts.iter().map(shape).collect::<Vec<_>>(), fixed);
+        let variable = |mention: &Mention| scope.get(&mention.value).expect("each mention was recorded");
+        let mut renamed = HashMap::new();
+        if !old.is_empty() {
+            let is_free = |value: &Value| value.0 == b'%' && new.contains(value);
+            let fixed =
+                scope.own.iter().filter(|(value, _)| !is_free(value)).map(|(_, variable)| &variable.name);
+            let fixed: HashSet<_> = fixed.collect();
+            let shape = |cut: &'_ Cut| Shape {
+                text: bstr::join(names::PLACE, &cut.texts).trim_ascii().into(),
+                names: cut.mentions.iter().map(|mention| variable(mention).name.clone()).collect(),
+            };
+            let shapes: Vec<_> = cuts.iter().map(shape).collect();
+            renamed =
+                names::as_before(old, &shapes, |name| fixed.contains(name) || scope.inherits_name(name));
+        }
 
         let spell = |cut: &Cut| {
             let mut pattern = cut.texts[0].clone();
             for (mention, text) in cut.mentions.iter().zip(&cut.texts[1..]) {
-                let Variable { name, pattern: any_name, around } = &defined[&mention.value];
+                let Variable { name, pattern: any_name, around } = variable(mention);
                 let outside =
                     |side: usize| if around[side].is_empty() { &mention.around[side][..] } else { b"" };
                 let is_definition = new.remove(&mention.value);
