@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use backlit_tool::{Message, Severity};
+use backlit_tool::{Message, Severity, Source};
 use bstr::ByteSlice;
 use serde::Serialize;
 
@@ -15,11 +15,16 @@ type Results<'a> = [(&'a Subject, Vec<Finding>)];
 
 pub(crate) fn text(results: &Results<'_>, color: bool) -> Vec<u8> {
     let (mut out, mut total) = (Vec::new(), 0);
-    for (Subject { source, .. }, finding) in each(results) {
+    for (source, line, finding) in each(results) {
         let text = format!("{} [{}]", finding.message, finding.rule.name());
-        let (line, span) = (source.position(finding.span.start).0, finding.span.clone());
-        Message { source, line, span, severity: Severity::Warning, text: text.as_bytes() }
-            .write(&mut out, color);
+        Message {
+            source,
+            line,
+            span: finding.span.clone(),
+            severity: Severity::Warning,
+            text: text.as_bytes(),
+        }
+        .write(&mut out, color);
         let _ = writeln!(out, "help: {}\n", help(&finding.fix));
         total += 1;
     }
@@ -49,14 +54,14 @@ struct Entry<'a> {
 }
 
 pub(crate) fn json(results: &Results<'_>) -> Vec<u8> {
-    let findings = each(results).map(|(Subject { source, .. }, finding)| {
-        let (line, column) = source.position(finding.span.start);
-        let snippet = source.text[finding.span.start + 1 - column..].lines().next().unwrap_or_default();
+    let findings = each(results).map(|(source, line, finding)| {
+        let start = source.text[..finding.span.start].rfind_byteset("\n\r").map_or(0, |at| at + 1);
+        let snippet = source.text[start..].lines().next().unwrap_or_default();
         Entry {
             rule: finding.rule.name(),
             file: &source.name,
             line,
-            column,
+            column: 1 + finding.span.start - start,
             length: finding.span.len(),
             message: &finding.message,
             snippet: snippet.to_str_lossy().into_owned(),
@@ -73,8 +78,16 @@ pub(crate) fn json(results: &Results<'_>) -> Vec<u8> {
     out
 }
 
-fn each<'a>(results: &'a Results<'a>) -> impl Iterator<Item = (&'a Subject, &'a Finding)> {
-    results.iter().flat_map(|(subject, findings)| findings.iter().map(move |finding| (*subject, finding)))
+/// Each finding with its file and line. They come in the file's order, so lines are counted once.
+fn each<'a>(results: &'a Results<'a>) -> impl Iterator<Item = (&'a Source, usize, &'a Finding)> {
+    results.iter().flat_map(|(Subject { source, .. }, findings)| {
+        let (mut counted, mut line) = (0, 1);
+        findings.iter().map(move |finding| {
+            line += source.text[counted..finding.span.start].find_iter("\n").count();
+            counted = finding.span.start;
+            (source, line, finding)
+        })
+    })
 }
 
 fn help(fix: &Fix) -> String {

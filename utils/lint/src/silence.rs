@@ -1,5 +1,7 @@
 //! `backlit-lint: allow RULE` for the next line, and `backlit-lint: allow-file RULE` for the file.
 
+use std::collections::BTreeMap;
+
 use backlit_tool::did_you_mean;
 use bstr::ByteSlice;
 
@@ -12,7 +14,8 @@ const MARKER: &str = "backlit-lint:";
 pub(crate) fn apply(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Finding> {
     let text = &subject.source.text[..];
     let line_end = |from: usize| text[from..].find_byte(b'\n').map_or(text.len(), |at| from + at + 1);
-    let mut allowed = Vec::new();
+    // The end of each stretch in which a rule is allowed, by the rule and the stretch's start.
+    let mut allowed = BTreeMap::<_, usize>::new();
     for start in text.find_iter(MARKER) {
         let (body, next_line) = (start + MARKER.len(), line_end(start));
         let line = text[body..next_line].to_str_lossy();
@@ -32,7 +35,10 @@ pub(crate) fn apply(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Findin
         };
         for name in words.take_while(|word| word.starts_with(char::is_alphabetic)) {
             match Rule::NAMES.iter().find(|(_, known)| *known == name) {
-                Some(&(rule, _)) => allowed.push((rule, scope.clone())),
+                Some(&(rule, _)) => {
+                    let end = allowed.entry((rule, scope.start)).or_default();
+                    *end = scope.end.max(*end);
+                }
                 None => {
                     let hint = did_you_mean(name, Rule::NAMES.map(|(_, known)| known));
                     complain(format!("there is no rule '{}'{hint}", name.escape_debug()));
@@ -41,7 +47,9 @@ pub(crate) fn apply(subject: &Subject, mut findings: Vec<Finding>) -> Vec<Findin
         }
     }
     findings.retain(|found| {
-        !allowed.iter().any(|(rule, scope)| *rule == found.rule && scope.contains(&found.span.start))
+        // Only the whole file reaches further than the stretch that starts last.
+        let mut earlier = allowed.range((found.rule, 0)..=(found.rule, found.span.start));
+        earlier.next().into_iter().chain(earlier.next_back()).all(|(_, &end)| end <= found.span.start)
     });
     findings.sort_by_key(|finding| (finding.span.start, finding.rule));
     findings.dedup_by_key(|finding| (finding.span.start, finding.rule));

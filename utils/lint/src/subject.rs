@@ -17,6 +17,8 @@ pub(crate) struct Subject {
     pub(crate) calls: Vec<Call>,
     /// The check prefixes that are surely enabled.
     pub(crate) prefixes: BTreeSet<String>,
+    /// Those that only calls under `not` enable.
+    meant_to_fail: BTreeSet<String>,
     /// Every word of the RUN and DEFINE lines. Through a `%if` or a script, any may become a prefix.
     pub(crate) script_words: BTreeSet<String>,
     /// Whether some command may read the file's directives in a way that cannot be seen from here.
@@ -69,15 +71,28 @@ impl Subject {
                 }
             }
         }
-        let prefixes = calls.iter().flat_map(|call| call.options.check_prefixes.iter().cloned()).collect();
+        let enabled = |is_negated| -> BTreeSet<_> {
+            let calls = calls.iter().filter(|call| call.is_negated == is_negated);
+            calls.flat_map(|call| call.options.check_prefixes.iter().cloned()).collect()
+        };
+        let (passing, failing) = (enabled(false), enabled(true));
+        let (prefixes, meant_to_fail) = (&failing | &passing, &failing - &passing);
         let script_words = script_words(&source.text);
-        Ok(Self { path, source, features: test.features().clone(), calls, prefixes, script_words, is_opaque })
+        Ok(Self {
+            path,
+            source,
+            features: test.features().clone(),
+            calls,
+            prefixes,
+            meant_to_fail,
+            script_words,
+            is_opaque,
+        })
     }
 
     /// Whether only calls under `not` enable the prefix.
     pub(crate) fn expects_failure(&self, prefix: &str) -> bool {
-        let enables = |call: &&Call| call.options.check_prefixes.iter().any(|known| known == prefix);
-        self.calls.iter().filter(enables).map(|call| call.is_negated).min().unwrap_or(false)
+        self.meant_to_fail.contains(prefix)
     }
 
     /// The calls that are meant to pass and that take their directives from this file.

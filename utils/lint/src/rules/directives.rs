@@ -42,7 +42,8 @@ pub(super) fn misspelt(heading: &Heading<'_>, subject: &Subject) -> Option<Findi
     let is_miscased =
         |prefix: &str| prefix.eq_ignore_ascii_case(upper_base) && (is_directive || !upper_suffix.is_empty());
     let is_near = |prefix: &str| {
-        let is_same_but_for_dashes = prefix.replace('_', "-") == base.replace('_', "-");
+        let is_same_but_for_dashes =
+            prefix.len() == base.len() && prefix.replace('_', "-") == base.replace('_', "-");
         // `SSE4A` beside `SSE4`, or `AVX512F` beside `AVX512`, is another prefix and no slip.
         let is_slipped =
             prefix.len() >= SHORTEST_GUESSED && is_slip(base, prefix) && !is_sibling(base, prefix);
@@ -81,8 +82,7 @@ fn bad_punctuation(heading: &Heading<'_>, suffix: &str) -> Option<Finding> {
         Some(Finding::replace(Rule::MalformedDirective, heading.span_with(length), message, meant))
     };
     if let Some((between, _)) = after.split_once_str(":") {
-        let between = between.to_str_lossy();
-        let length = between.len() + 1;
+        let (length, between) = (between.len() + 1, between.to_str_lossy());
         let stray = format!("-{}", between.trim_matches([' ', '\t', '-']));
         if between.trim().is_empty() && !after[length..].starts_with(b":") {
             return found(length, "a space stands before the colon", format!("{word}:"));

@@ -38,9 +38,8 @@ pub(crate) fn apply(subject: &Subject, cancel: &Cancel) -> Vec<Finding> {
 
 /// Whether one slip of the finger turns `meant` into `typed`. A different digit is a different name.
 fn is_slip(typed: &str, meant: &str) -> bool {
-    let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
     typed.len().abs_diff(meant.len()) <= 1
-        && digits(typed) == digits(meant)
+        && typed.bytes().filter(u8::is_ascii_digit).eq(meant.bytes().filter(u8::is_ascii_digit))
         && strsim::osa_distance(typed, meant) == 1
 }
 
