@@ -47,7 +47,53 @@ pub(crate) const SHAPES: &[Shape] = &[
         status: 0,
     },
     // FileCheck, the updater and the linter.
-
+    Shape {
+        name: "grow-checks",
+        unit: "checks that each define a variable",
+        size: 30_000,
+        files: |size| {
+            let checks = lines(size, |n| format!("CHECK: [[V{n}:%[a-z0-9]+]] = add {n}"));
+            vec![("checks", checks), ("input", lines(size, |n| format!("%v{n} = add {n}")))]
+        },
+        command: "FileCheck checks --input-file=input",
+        status: 0,
+    },
+    Shape {
+        name: "grow-failures",
+        unit: "such checks under `--diff`, of which a fifth fail",
+        size: 2_000,
+        files: |size| {
+            let checks = lines(size, |n| format!("CHECK-NEXT: [[V{n}:%.*]] = add {n}"));
+            let input = lines(size, |n| format!("%v{n} = {} {n}", if n % 5 == 0 { "sub" } else { "add" }));
+            vec![("checks", format!("CHECK: start\n{checks}")), ("input", format!("start\n{input}"))]
+        },
+        command: "FileCheck checks --input-file=input --diff",
+        status: 1,
+    },
+    Shape {
+        name: "grow-update",
+        unit: "functions with metadata that get checks",
+        size: 1_000,
+        files: |size| {
+            let functions =
+                lines(size, |n| format!("define i32 @f{n}(i32 %a) {{\n  ret i32 %a, !dbg !{n}\n}}"));
+            let test = format!("; RUN: cat %S/module | FileCheck %s\n{functions}");
+            vec![("a.ll", test), ("module", functions + &lines(size, |n| format!("!{n} = !{{}}")))]
+        },
+        command: "update_checks -q --style=opt --tool=cat a.ll",
+        status: 0,
+    },
+    Shape {
+        name: "grow-lint",
+        unit: "misspelt directives in one test",
+        size: 10_000,
+        files: |size| {
+            let checks = lines(size, |n| format!("CHECK: {n}\nCHECK-NETX: {n}"));
+            vec![("a.test", format!("RUN: tool | FileCheck %s\n{checks}"))]
+        },
+        command: "backlit --lint a.test",
+        status: 1,
+    },
     // The machine-code analyzer.
     Shape {
         name: "grow-block",
