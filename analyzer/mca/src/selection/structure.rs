@@ -122,7 +122,8 @@ impl<'a> Structure<'a> {
         let (mut is_reached, mut may_go_anywhere, mut targets) = (true, false, HashSet::new());
         for (item, place) in &self.program.items[span.items.start..span.items.end - 1] {
             match item {
-                Item::Label(label) => is_reached |= may_go_anywhere || targets.contains(label),
+                Item::Label(label) => is_reached |= may_go_anywhere || targets.remove(label),
+                Item::Instruction(_) if !is_reached && !may_go_anywhere && targets.is_empty() => break,
                 Item::Instruction(instruction) if is_reached => {
                     let traits = instruction.form.traits;
                     let is_jump = instruction.form.name.starts_with("JMP");
