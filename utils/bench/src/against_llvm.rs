@@ -108,6 +108,7 @@ fn backend_suite(bench: &Bench, folder: &str) -> Result<Row> {
     race(bench, format!("{} tests of `test-suites/{folder}`", ours.tests().len()), 1, commands)
 }
 
+/// A timeline of every iteration keeps the analyzer from skipping the repeats of its steady state.
 pub(crate) fn simulation(bench: &Bench) -> Result<Row> {
     let (scratch, mut body) = (Scratch::new()?, String::new());
     for n in 0..6 {
@@ -116,11 +117,19 @@ pub(crate) fn simulation(bench: &Bench) -> Result<Row> {
     }
     let file =
         scratch.write("loop.s", body + "addq $6, %rsi\naddq $192, %rdi\ncmpq %rsi, %rcx\njne .Lloop\n")?;
-    let args: [&dyn AsRef<_>; 6] =
-        [&"mca", &"--model=imported", &"-mtriple=x86_64", &"-mcpu=skylake", &"-iterations=30000", &file];
+    let args: [&dyn AsRef<_>; 8] = [
+        &"mca",
+        &"--model=imported",
+        &"-mtriple=x86_64",
+        &"-mcpu=skylake",
+        &"-iterations=30000",
+        &"-timeline",
+        &"-timeline-max-iterations=30000",
+        &file,
+    ];
     let mut commands = [bench.ours("backlit-analyzer", &args), bench.llvms("llvm-mca", &args[2..])];
     if run(&mut commands[0], 0)? != run(&mut commands[1], 0)? {
         return Err("the report differs from llvm-mca's".into());
     }
-    race(bench, "One simulation of 1.2 million instructions".into(), 1, commands)
+    race(bench, "One simulation of 1.2 million instructions, none of them skipped".into(), 1, commands)
 }

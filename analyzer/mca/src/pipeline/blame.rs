@@ -4,13 +4,14 @@ use super::critical_path::{Cause, Edge, Graph};
 use super::memory::Memory;
 use super::ports::{Ports, Taken};
 use super::record::{Record, Stall};
+use super::steady::Description;
 use super::task::Task;
 use super::window::{Flight, Window};
 use super::{Count, Options};
 use crate::model::{Layout, Processor};
 
 /// Each figure is a number of cycles in which the backlog grew.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Bottlenecks {
     pub(crate) any: u64,
     pub(crate) resources: u64,
@@ -24,6 +25,12 @@ pub(crate) struct Bottlenecks {
 }
 
 impl Bottlenecks {
+    fn counts(&mut self) -> impl Iterator<Item = &mut u64> {
+        let causes =
+            [&mut self.any, &mut self.resources, &mut self.data, &mut self.registers, &mut self.memory];
+        causes.into_iter().chain(&mut self.by_resource)
+    }
+
     /// An in-order pipeline has no backlog, so its stalls are all there is to tell.
     pub(super) fn of_stalls(record: &Record) -> Self {
         let [registers, resources] =
@@ -57,6 +64,9 @@ struct User {
     cycles: u32,
     finishes: Count,
 }
+
+/// What the search had added up at some point.
+pub(super) struct Tally(Bottlenecks, Option<Graph>);
 
 pub(super) struct Blame<'a> {
     layout: &'a Layout,
@@ -101,6 +111,43 @@ impl<'a> Blame<'a> {
         Bottlenecks { has_stalled, ..self.found }
     }
 
+    pub(super) fn tally(&self) -> Tally {
+        Tally(self.found.clone(), self.graph.clone())
+    }
+
+    /// Adds what happened since a tally another `times` times, which shortens the run by `skipped` instructions.
+    pub(super) fn repeat_since(&mut self, Tally(mut found, graph): Tally, times: u64, skipped: Count) {
+        for (now, then) in self.found.counts().zip(found.counts()) {
+            *now += (*now - *then) * times;
+        }
+        if let Some((now, then)) = self.graph.as_mut().zip(graph) {
+            now.repeat_since(&then, times);
+        }
+        self.last_instruction -= skipped;
+    }
+
+    /// Describes the users that can still be blamed. `newest` is the last instruction that was dispatched.
+    pub(super) fn describe_users(&self, newest: Count, now: Count, description: &mut Description) {
+        for user in &self.users {
+            let user = user.filter(|user| user.finishes > now || user.instruction == newest);
+            description.number(user.map_or(0, |user| 1 + u64::from(user.instruction == newest)));
+            if let Some(User { index, cycles, finishes, .. }) = user {
+                description.number(index as u64);
+                description.number(cycles);
+                description.number(if finishes == Count::MAX {
+                    finishes
+                } else {
+                    finishes.saturating_sub(now)
+                });
+            }
+        }
+    }
+
+    pub(super) fn describe_delays(&self, instruction: Count, description: &mut Description) {
+        let Delays { obstacles, resources, registers, memory } = self.delays[self.slot(instruction)];
+        [obstacles, resources, registers, memory].into_iter().for_each(|number| description.number(number));
+    }
+
     pub(super) fn start_cycle(&mut self) {
         (self.obstacles, self.backlog_growth, self.newly_pending) = (0, 0, 0);
     }
@@ -109,8 +156,12 @@ impl<'a> Blame<'a> {
         self.backlog_growth > 0
     }
 
+    fn slot(&self, instruction: Count) -> usize {
+        instruction as usize & (self.delays.len() - 1)
+    }
+
     fn delays(&mut self, instruction: Count) -> &mut Delays {
-        let slot = instruction as usize & (self.delays.len() - 1);
+        let slot = self.slot(instruction);
         &mut self.delays[slot]
     }
 

@@ -3,7 +3,7 @@
 //! The graph has three copies of the block, so a chain can enter the middle one from the iteration before
 //! and leave it for the one after. Every edge goes forward, so there are no cycles.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
 
 use backlit_mca_format::Register;
 
@@ -31,24 +31,24 @@ pub(crate) struct Edge {
     cost: u64,
 }
 
+#[derive(Clone)]
 pub(super) struct Graph {
     block_length: usize,
     /// By the node that they leave.
     edges: Vec<Vec<Edge>>,
-    register_codes: HashMap<Register, u64>,
+    /// Those that have been looked up. A block makes others wait for few.
+    register_codes: Vec<(Register, u64)>,
 }
 
 impl Graph {
     pub(super) fn new(block_length: usize) -> Self {
-        Self { block_length, edges: vec![Vec::new(); 3 * block_length], register_codes: HashMap::new() }
+        Self { block_length, edges: vec![Vec::new(); 3 * block_length], register_codes: Vec::new() }
     }
 
     /// `from` and `to` are places in the block.
     pub(super) fn add(&mut self, from: usize, to: usize, cause: Cause, cost: u64) {
         let code = match cause {
-            Cause::Register(register) => {
-                *self.register_codes.entry(register).or_insert_with(|| tables::register_number(register))
-            }
+            Cause::Register(register) => self.code_of(register),
             Cause::Memory => 0,
             Cause::Resource(bit) => bit,
         };
@@ -58,6 +58,26 @@ impl Graph {
             match self.edges[from].iter_mut().find(|edge| edge.to == to && edge.code == code) {
                 Some(edge) => (edge.cost, edge.count) = (edge.cost + cost, edge.count + 1),
                 None => self.edges[from].push(Edge { from, to, cause, code, count: 1, cost }),
+            }
+        }
+    }
+
+    fn code_of(&mut self, register: Register) -> u64 {
+        if let Some(&(_, code)) = self.register_codes.iter().find(|(known, _)| *known == register) {
+            return code;
+        }
+        let code = tables::register_number(register);
+        self.register_codes.push((register, code));
+        code
+    }
+
+    /// Adds the waits since `earlier` another `times` times.
+    pub(super) fn repeat_since(&mut self, earlier: &Self, times: u64) {
+        for (edges, earlier) in self.edges.iter_mut().zip(&earlier.edges) {
+            for (at, edge) in edges.iter_mut().enumerate() {
+                let (cost, count) = earlier.get(at).map_or((0, 0), |then| (then.cost, then.count));
+                edge.cost += (edge.cost - cost) * times;
+                edge.count += (edge.count - count) * times;
             }
         }
     }
@@ -79,7 +99,7 @@ impl Graph {
         // By node: the cost of the costliest chain that ends there, and its last edge. Of equal chains the
         // first stays, so the order of visits, breadth first, is part of the result.
         let mut best: Vec<(u64, Option<Edge>)> = vec![(0, None); self.edges.len()];
-        let mut queue: std::collections::VecDeque<_> =
+        let mut queue: VecDeque<_> =
             (0..self.edges.len()).filter(|&node| unvisited_before[node] == 0).collect();
         while let Some(node) = queue.pop_front() {
             for edge in &self.edges[node] {

@@ -85,9 +85,9 @@ pub(super) fn simulate(
         let (progress, stalls) = (core.progress(), core.record.stalls);
         core.cycle(total);
         if core.executing.iter().all(|flight| flight.instruction >= shown)
-            && let Some(skip) = watcher.look(&core, &core.record, core.now, core.next, total - core.next)
+            && let Some((skip, earlier)) = watcher.look(&core, core.now, core.next, total - core.next)
         {
-            total -= skip.apply(&mut core.record);
+            total -= skip.apply(&mut core.record, earlier);
         }
         core.now += 1;
         if core.progress() == progress {
@@ -244,6 +244,12 @@ impl<'a> Core<'a> {
 }
 
 impl Describe for Core<'_> {
+    type Totals = Record;
+
+    fn totals(&self) -> Record {
+        self.record.clone()
+    }
+
     fn outline(&self, description: &mut Description) {
         description.number(self.lost);
         description.time(self.last_write);

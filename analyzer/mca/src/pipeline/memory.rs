@@ -16,6 +16,15 @@ pub(super) struct Wait {
     pub(super) cycles: u64,
 }
 
+impl Wait {
+    pub(super) fn describe(self, description: &mut Description) {
+        description.number(self.cycles);
+        if self.cycles > 0 {
+            description.instruction(self.instruction);
+        }
+    }
+}
+
 #[derive(Default)]
 struct Group {
     /// Its last instruction so far. In a loop without stores one group stays open for ever, so a state that
@@ -228,6 +237,17 @@ impl Memory {
         for &(later, is_for_data) in &group.later {
             description.instruction(self.groups[later].newest);
             description.number(is_for_data);
+        }
+    }
+
+    /// What only the search for bottlenecks reads of a group.
+    pub(super) fn describe_waits(&self, id: GroupId, description: &mut Description) {
+        let Group { slowest, longest_wait, .. } = self.groups[id];
+        longest_wait.describe(description);
+        description.number(slowest.is_some());
+        if let Some((instruction, finishes)) = slowest {
+            description.instruction(instruction);
+            description.time(finishes);
         }
     }
 

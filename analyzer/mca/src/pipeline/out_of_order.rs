@@ -2,7 +2,7 @@
 
 use backlit_tool::{Cancel, Error};
 
-use super::blame::{Blame, Bottlenecks};
+use super::blame::{Blame, Bottlenecks, Tally};
 use super::memory::Memory;
 use super::ports::{Ports, Taken};
 use super::record::{Record, Stall};
@@ -90,17 +90,20 @@ pub(super) fn simulate(
         taken: Vec::new(),
         unblocked: Vec::new(),
     };
-    // The timeline and the search for bottlenecks need every cycle that they cover.
+    // The timeline needs every cycle that it covers.
     let past_timeline = core.record.timeline.len() as Count + Count::from(reorder_buffer);
-    let mut watcher =
-        Watcher::new(tasks.len(), if options.finds_bottlenecks { Count::MAX } else { past_timeline });
+    let mut watcher = Watcher::new(tasks.len(), past_timeline);
     while core.window.oldest < core.total {
         cancel.check()?;
         let (progress, stalls) = (core.progress(), core.record.stalls);
         core.cycle();
         let left = core.total - core.decoded.max(core.window.next);
-        if let Some(skip) = watcher.look(&core, &core.record, core.now, core.window.next, left) {
-            core.total -= skip.apply(&mut core.record);
+        if let Some((skip, (record, tally))) = watcher.look(&core, core.now, core.window.next, left) {
+            let skipped = skip.apply(&mut core.record, record);
+            core.total -= skipped;
+            if let Some((blame, tally)) = core.blame.as_mut().zip(tally) {
+                blame.repeat_since(tally, skip.periods, skipped);
+            }
         }
         core.now += 1;
         if core.progress() == progress && core.blame.is_none() {
@@ -399,6 +402,12 @@ impl<'a> Core<'a> {
 }
 
 impl Describe for Core<'_> {
+    type Totals = (Record, Option<Tally>);
+
+    fn totals(&self) -> Self::Totals {
+        (self.record.clone(), self.blame.as_ref().map(Blame::tally))
+    }
+
     fn outline(&self, description: &mut Description) {
         description.instruction(self.window.oldest);
         for list in [&self.blocked, &self.pending, &self.ready] {
@@ -421,5 +430,20 @@ impl Describe for Core<'_> {
         }
         self.memory.describe(description);
         self.registers.describe(description, oldest);
+
+        // The search for bottlenecks sees more: the order of the lists, and what each has waited for.
+        let Some(blame) = &self.blame else { return };
+        description.number(self.found_queue_full);
+        blame.describe_users(self.window.next - 1, self.now, description);
+        for &instruction in self.blocked.iter().chain(&self.pending).chain(&self.ready) {
+            description.instruction(instruction);
+            blame.describe_delays(instruction, description);
+            self.window.describe_waits(instruction, description);
+        }
+        for group in
+            (self.window.oldest..self.window.next).filter_map(|instruction| self.window[instruction].group)
+        {
+            self.memory.describe_waits(group, description);
+        }
     }
 }

@@ -171,12 +171,13 @@ impl Registers {
         found.clear();
         let cells = self.cells[usize::from(read.cells.own)].alias.unwrap_or(read.cells);
         for producer in self.cells[cells.with_parts()].iter().filter_map(|cell| cell.producer) {
-            if !found.contains(&producer) {
+            if found.last() != Some(&producer) {
                 found.push(producer);
             }
         }
         if found.len() > 1 {
             found.sort_unstable();
+            found.dedup();
         }
     }
 

@@ -32,22 +32,26 @@ impl Description {
 
 /// A pipeline at the end of a cycle.
 pub(super) trait Describe {
+    /// All that adds up over the run.
+    type Totals;
+
+    fn totals(&self) -> Self::Totals;
     /// A few numbers of the state, which tell most states apart cheaply.
     fn outline(&self, description: &mut Description);
     /// All the rest.
     fn detail(&self, description: &mut Description);
 }
 
-struct Snapshot {
+struct Snapshot<T> {
     outline: Vec<u64>,
     detail: Vec<u64>,
     next_instruction: Count,
-    record: Record,
+    totals: T,
 }
 
-/// Keeps one snapshot, and replaces it at doubling intervals, as in Brent's search for a cycle.
-pub(super) struct Watcher {
-    snapshot: Option<Snapshot>,
+/// Keeps one snapshot, and replaces it at growing intervals, as in Brent's search for a cycle.
+pub(super) struct Watcher<T> {
+    snapshot: Option<Snapshot<T>>,
     block_length: Count,
     /// The next look is in the first cycle that dispatches up to this instruction.
     next_look: Count,
@@ -57,12 +61,11 @@ pub(super) struct Watcher {
 
 /// A part of the run that need not be simulated.
 pub(super) struct Skip {
-    earlier: Record,
-    periods: u64,
+    pub(super) periods: u64,
     period: Count,
 }
 
-impl Watcher {
+impl<T> Watcher<T> {
     /// Nothing before instruction `from` is looked at.
     pub(super) fn new(block_length: usize, from: Count) -> Self {
         Self {
@@ -74,16 +77,16 @@ impl Watcher {
         }
     }
 
-    /// `left` is how many instructions have not entered the pipeline.
+    /// `left` is how many instructions have not entered the pipeline. A skip comes with the totals of one
+    /// period ago.
     #[inline]
     pub(super) fn look(
         &mut self,
-        state: &impl Describe,
-        record: &Record,
+        state: &impl Describe<Totals = T>,
         now: Count,
         next_instruction: Count,
         left: Count,
-    ) -> Option<Skip> {
+    ) -> Option<(Skip, T)> {
         if next_instruction < self.next_look {
             return None;
         }
@@ -103,7 +106,7 @@ impl Watcher {
             self.next_look = Count::MAX;
             let period = next_instruction - same.next_instruction;
             // One instruction at least stays, or the last skipped cycle would have seen the input end.
-            return Some(Skip { earlier: same.record, periods: left.saturating_sub(1) / period, period });
+            return Some((Skip { periods: left.saturating_sub(1) / period, period }, same.totals));
         }
         if next_instruction >= self.next_snapshot {
             self.next_snapshot = next_instruction + next_instruction / 2;
@@ -111,7 +114,7 @@ impl Watcher {
                 outline: outline.numbers.clone(),
                 detail: detail(),
                 next_instruction,
-                record: record.clone(),
+                totals: state.totals(),
             });
         }
         self.scratch = outline.numbers;
@@ -121,10 +124,9 @@ impl Watcher {
 
 impl Skip {
     /// Returns how many instructions it stands for.
-    pub(super) fn apply(self, record: &mut Record) -> Count {
-        record.period =
-            Some(Period { cycles: record.cycles - self.earlier.cycles, instructions: self.period });
-        record.repeat_since(self.earlier, self.periods);
+    pub(super) fn apply(&self, record: &mut Record, earlier: Record) -> Count {
+        record.period = Some(Period { cycles: record.cycles - earlier.cycles, instructions: self.period });
+        record.repeat_since(earlier, self.periods);
         self.periods * self.period
     }
 }

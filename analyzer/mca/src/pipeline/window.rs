@@ -192,6 +192,17 @@ impl<'a> Window<'a> {
         (first_held..self.oldest).find(is_recent).unwrap_or(self.oldest)
     }
 
+    pub(super) fn describe_waits(&self, instruction: Count, description: &mut Description) {
+        for input in &self[instruction].waits {
+            description.number(input.is_some());
+            if let Some(InputWait { arrives, wait, register }) = *input {
+                description.time(arrives);
+                wait.describe(description);
+                description.number((register.kind as u64) << 8 | u64::from(register.number));
+            }
+        }
+    }
+
     pub(super) fn describe(&self, instruction: Count, description: &mut Description) {
         let flight = &self[instruction];
         description.number(

@@ -18,17 +18,22 @@ fn a_skipped_run_equals_a_whole_one() {
             ["", "-noalias=false -lqueue=4 -register-file-size=40", "-micro-op-queue-size=9 -dispatch=2"]
         {
             for code in LOOPS {
-                // The bottleneck analysis makes every cycle run.
-                let flags =
-                    format!("-mcpu={cpu} -iterations=613 -summary-view=false -all-stats -timeline {limits}");
-                let whole = report(&format!("{flags} -bottleneck-analysis"), code);
-                assert!(whole.ends_with(&report(&flags, code)), "{flags}: {code}");
+                let flags = format!("-mcpu={cpu} -iterations=613 -summary-view=false -all-stats {limits}");
+                // A timeline of the whole run leaves no repeat out, and the bottleneck analysis no idle cycle.
+                let whole = report(
+                    &format!("{flags} -bottleneck-analysis -timeline -timeline-max-iterations=613"),
+                    code,
+                );
+                assert!(
+                    whole.starts_with(&report(&format!("{flags} -bottleneck-analysis"), code)),
+                    "{flags}: {code}"
+                );
+                assert!(whole.contains(&report(&flags, code)), "{flags}: {code}");
             }
         }
     }
 }
 
-/// The bottleneck analysis is not for in-order processors, but a timeline of the whole run has the same effect.
 #[test]
 fn a_skipped_run_equals_a_whole_one_in_order() {
     for limits in ["", "-noalias=false"] {
@@ -43,6 +48,10 @@ fn a_skipped_run_equals_a_whole_one_in_order() {
 #[test]
 fn a_billion_iterations_are_counted() {
     assert!(report("-iterations=1000000000", "imulq %rax, %rax").contains("Total Cycles:      3000000003\n"));
+    assert!(
+        report("-iterations=1000000000 -all-views", "imulq %rax, %rax")
+            .contains("REGISTER dependency:  %rax")
+    );
     // These loads keep one group of the load/store unit open for ever.
     assert!(
         report("-iterations=1000000000", "movq (%rax), %rax").contains("Total Cycles:      5000000003\n")
