@@ -25,3 +25,24 @@ define <8 x i16> @retyped(<4 x i32> %i, <4 x float> %f, <8 x float> %w, <4 x i1>
   %2 = add <8 x i16> %named, %1
   ret <8 x i16> %2
 }
+
+; These calls are made anew, without their attributes. A splice loses its name too.
+
+declare i8 @llvm.cttz.i8(i8)
+declare <4 x i32> @llvm.vector.splice.v4i32(<4 x i32>, <4 x i32>, i32)
+declare <2 x i32> @llvm.experimental.vector.partial.reduce.add.v2i32.v4i32(<2 x i32>, <4 x i32>)
+
+define <2 x i32> @remade(i8 %b, <4 x i32> %i) {
+; CHECK-LABEL: 'remade'
+; CHECK-NEXT:  Cost Model: Found an estimated cost of 2 for instruction: %zeros = call i8 @llvm.cttz.i8(i8 %b, i1 false)
+; CHECK-NEXT:  Cost Model: Found an estimated cost of 2 for instruction: %1 = call <4 x i32> @llvm.vector.splice.right.v4i32(<4 x i32> %i, <4 x i32> %i, i32 1)
+; CHECK-NEXT:  Cost Model: Found an estimated cost of 14 for instruction: %2 = call <2 x i32> @llvm.vector.partial.reduce.add.v2i32.v4i32(<2 x i32> poison, <4 x i32> %1)
+; CHECK-NEXT:  Cost Model: Found an estimated cost of 0 for instruction: ret <2 x i32> %2
+;
+  %zeros = tail call noundef i8 @llvm.cttz.i8(i8 %b) nounwind, !note !0
+  %spliced = tail call <4 x i32> @llvm.vector.splice.v4i32(<4 x i32> %i, <4 x i32> %i, i32 -1), !note !0
+  %1 = call <2 x i32> @llvm.experimental.vector.partial.reduce.add.v2i32.v4i32(<2 x i32> poison, <4 x i32> %spliced)
+  ret <2 x i32> %1
+}
+
+!0 = !{}

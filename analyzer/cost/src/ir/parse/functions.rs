@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Parser, Result};
 use crate::ir::lexer::{Token, canonical_name};
-use crate::ir::{Attachment, Flags, Global, Local, Metadata, Name, Type, TypeId};
+use crate::ir::{Attachment, Flags, Global, Local, Metadata, Name, Type, TypeId, is_number};
 
 /// A name in the file, with its place.
 type Written<'a> = Option<(Name<'a>, Range<usize>)>;
@@ -135,6 +135,11 @@ impl<'a> Parser<'a> {
                 let local = self.define_local(name, instruction.ty, written_number)?;
                 self.function.locals[local as usize].instruction = Some(self.function.instructions.len());
                 instruction.result = Some(local);
+                if self.loses_its_name(&instruction) && !is_number(&self.function.locals[local as usize].name)
+                {
+                    self.function.locals[local as usize].name = self.next_number.to_string().into();
+                    self.next_number += 1;
+                }
             }
         }
         let ends_block = matches!(

@@ -12,7 +12,7 @@ use crate::ir::{
 };
 
 /// Former names, by how they start.
-const RENAMED: [(&str, &str); 11] = [
+const RENAMED: [(&str, &str); 13] = [
     ("experimental.vector.reduce.v2.", "vector.reduce."),
     ("experimental.vector.reduce.", "vector.reduce."),
     ("experimental.vector.extract.v", "vector.extract.v"),
@@ -21,9 +21,11 @@ const RENAMED: [(&str, &str); 11] = [
     ("experimental.vector.reverse", "vector.reverse"),
     ("experimental.vector.interleave2", "vector.interleave2"),
     ("experimental.vector.deinterleave2", "vector.deinterleave2"),
+    ("experimental.vector.partial.reduce.", "vector.partial.reduce."),
     ("experimental.stepvector", "stepvector"),
     ("invariant.group.barrier", "launder.invariant.group"),
     ("flt.rounds", "get.rounding"),
+    ("x86.seh.recoverfp", "eh.recoverfp"),
 ];
 
 /// The intrinsic that a function's name refers to, now or formerly.
@@ -33,6 +35,15 @@ pub(super) fn identify(name: &str) -> Option<&'static Intrinsic> {
         let (old, new) = RENAMED.iter().find(|(old, _)| name.starts_with(old))?;
         Intrinsic::find(&name.replacen(old, new, 1))
     })
+}
+
+/// Where opt makes a new call in place of an older one, that mostly keeps only the location.
+pub(super) fn strip_call(instruction: &mut Instruction<'_>) {
+    let Form::Call(call) = &mut instruction.form else { return };
+    (call.tail, call.convention, call.attributes, instruction.flags) = Default::default();
+    call.result_attributes.clear();
+    call.argument_attributes.iter_mut().for_each(Vec::clear);
+    instruction.attachments.retain(|attachment| attachment.kind == Attachment::DEBUG_LOCATION);
 }
 
 impl<'a> Parser<'a> {
@@ -52,9 +63,10 @@ impl<'a> Parser<'a> {
         if name == "llvm.thread.pointer" {
             call.tail = "";
         }
+        let is_old_splice = is_splice && identify(name).is_none();
         let intrinsic = match identify(name) {
             Some(intrinsic) => intrinsic,
-            None if is_splice => match self.upgrade_splice(arguments) {
+            None if is_old_splice => match self.upgrade_splice(arguments) {
                 Some(intrinsic) => intrinsic,
                 None => return Ok(()),
             },
@@ -68,7 +80,7 @@ impl<'a> Parser<'a> {
         if self.has_outdated_signature(intrinsic.name(), result, arguments) {
             self.note_outdated(name.clone(), span.clone());
         }
-        call.is_upgraded = self.upgrade_arguments(intrinsic.name(), call, arguments);
+        call.is_upgraded = is_old_splice || self.upgrade_arguments(intrinsic.name(), call, arguments);
         if call.is_upgraded {
             call.signature = self.signature_of(result, arguments);
         }
@@ -150,15 +162,28 @@ impl<'a> Parser<'a> {
     pub(super) fn finish_upgrade(&self, instruction: &mut Instruction<'_>) -> bool {
         let Form::Call(call) = &instruction.form else { return true };
         let callee = self.module.global(call.callee.value).filter(|_| call.is_upgraded);
-        if !callee.is_some_and(|callee| callee.name.starts_with("llvm.lifetime.")) {
+        let is = |start| callee.is_some_and(|callee| callee.name.starts_with(start));
+        if ["llvm.ctlz.", "llvm.cttz.", "llvm.objectsize.", "llvm.vector.splice.", "llvm.lifetime."]
+            .into_iter()
+            .any(is)
+        {
+            strip_call(instruction);
+        }
+        if !is("llvm.lifetime.") {
             return true;
         }
         // A marker is now about an `alloca` itself.
-        instruction.attachments.retain(|attachment| attachment.kind == Attachment::DEBUG_LOCATION);
         instruction.operands[0] = self.module.without_casts(&self.function, instruction.operands[0]);
         self.function
             .definition(instruction.operands[0].value)
             .is_some_and(|definition| definition.opcode == "alloca")
+    }
+
+    /// The call that takes the place of an older splice has no name.
+    pub(super) fn loses_its_name(&self, instruction: &Instruction<'_>) -> bool {
+        let Form::Call(call) = &instruction.form else { return false };
+        let callee = self.module.global(call.callee.value).filter(|_| call.is_upgraded);
+        callee.is_some_and(|callee| callee.name.starts_with("llvm.vector.splice."))
     }
 
     /// What a call of `llvm.dbg.value` or its like refers to. Such a call is no instruction any more.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use backlit_cost_format::Element;
 
 use super::Parser;
-use super::intrinsics::identify;
+use super::intrinsics::{identify, strip_call};
 use crate::ir::{Attachment, Flags, Form, Instruction, Local, Metadata, Name, Operand, Type, TypeId, Value};
 
 /// Each warning takes time in proportion to the file's length.
@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
         instruction: &mut Instruction<'a>,
         records: &mut Vec<Metadata>,
     ) -> Option<TypeId> {
-        let (Form::Call(call), "call") = (&mut instruction.form, instruction.opcode) else { return None };
+        let (Form::Call(call), "call") = (&instruction.form, instruction.opcode) else { return None };
         let name = &self.module.global(call.callee.value).filter(|it| it.name.starts_with("llvm.x86."))?.name;
         let retyping = Retyping::of(name.strip_prefix("llvm.")?).filter(|_| identify(name).is_some())?;
         let result = retyping.result.then(|| self.retyped(instruction.ty, &retyping.element)).flatten();
@@ -79,11 +79,7 @@ impl<'a> Parser<'a> {
         if changed.is_empty() && result.is_none() {
             return None;
         }
-        // opt makes a new call, which keeps only the name and the location.
-        (call.tail, call.convention, call.attributes, instruction.flags) = Default::default();
-        call.result_attributes.clear();
-        call.argument_attributes.iter_mut().for_each(Vec::clear);
-        instruction.attachments.retain(|attachment| attachment.kind == Attachment::DEBUG_LOCATION);
+        strip_call(instruction);
         for (at, ty) in changed {
             let value = match instruction.operands[at].value {
                 Value::Constant(id) => Value::Constant(self.module.constants.expression(
