@@ -60,7 +60,7 @@ impl Figure {
     /// The rules compute it, whatever less specific entries say.
     pub const DERIVED: Self = Self(u16::MAX - 1);
     /// The greatest cost that an entry can hold.
-    pub const MOST: u16 = 60_000;
+    pub(crate) const MOST: u16 = 60_000;
 
     /// The number, if it is one.
     pub fn number(self) -> Option<u16> {

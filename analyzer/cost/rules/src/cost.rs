@@ -12,7 +12,7 @@ impl Cost {
     /// Nothing.
     pub const FREE: Self = Self(0);
     /// One unit.
-    pub const ONE: Self = Self(1);
+    pub(crate) const ONE: Self = Self(1);
     /// It stays invalid through any sum or product.
     pub const INVALID: Self = Self(u64::MAX);
 
