@@ -55,13 +55,13 @@ struct Entry<'a> {
 
 pub(crate) fn json(results: &Results<'_>) -> Vec<u8> {
     let findings = each(results).map(|(source, line, finding)| {
-        let start = source.text[..finding.span.start].rfind_byteset("\n\r").map_or(0, |at| at + 1);
-        let snippet = source.text[start..].lines().next().unwrap_or_default();
+        let column = source.column(finding.span.start);
+        let snippet = source.text[finding.span.start + 1 - column..].lines().next().unwrap_or_default();
         Entry {
             rule: finding.rule.name(),
             file: &source.name,
             line,
-            column: 1 + finding.span.start - start,
+            column,
             length: finding.span.len(),
             message: &finding.message,
             snippet: snippet.to_str_lossy().into_owned(),
@@ -78,15 +78,11 @@ pub(crate) fn json(results: &Results<'_>) -> Vec<u8> {
     out
 }
 
-/// Each finding with its file and line. They come in the file's order, so lines are counted once.
+/// Each finding with its file and line.
 fn each<'a>(results: &'a Results<'a>) -> impl Iterator<Item = (&'a Source, usize, &'a Finding)> {
     results.iter().flat_map(|(Subject { source, .. }, findings)| {
-        let (mut counted, mut line) = (0, 1);
-        findings.iter().map(move |finding| {
-            line += source.text[counted..finding.span.start].find_iter("\n").count();
-            counted = finding.span.start;
-            (source, line, finding)
-        })
+        let mut lines = source.line_counter();
+        findings.iter().map(move |finding| (source, lines.at(finding.span.start), finding))
     })
 }
 

@@ -28,7 +28,7 @@ pub use flags::{parse_llvm_flags, split_words};
 pub use input::{read_file, read_stream};
 pub use model::{Base, MODEL_VARIABLE, Model};
 pub use process::{Captured, run_as_process, run_captured};
-pub use source::{Message, Severity, Source};
+pub use source::{LineCounter, Message, Severity, Source};
 pub use spelling::did_you_mean;
 pub use unix::call_as;
 pub use usage::{USAGE_VARIABLE, UsageLog};

@@ -85,8 +85,17 @@ impl Source {
     /// The line and the column, both from 1, of a byte offset. It takes time linear in the offset.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let offset = offset.min(self.text.len());
-        let line = 1 + memchr::memchr_iter(b'\n', &self.text[..offset]).count();
-        (line, 1 + offset - self.line_around(offset).start)
+        (self.line_counter().at(offset), self.column(offset))
+    }
+
+    /// For a caller that asks for the lines of many offsets, mostly in their order.
+    pub fn line_counter(&self) -> LineCounter<'_> {
+        LineCounter { text: &self.text, offset: 0, number: 1 }
+    }
+
+    /// The column, from 1, of a byte offset in the text.
+    pub fn column(&self, offset: usize) -> usize {
+        memchr::memrchr2(b'\n', b'\r', &self.text[..offset]).map_or(1 + offset, |at| offset - at)
     }
 
     /// An error about the bytes in `span`.
@@ -104,9 +113,26 @@ impl Source {
     }
 
     fn line_around(&self, offset: usize) -> Range<usize> {
-        let (before, after) = self.text.split_at(offset);
-        let start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1);
+        let (start, after) = (1 + offset - self.column(offset), &self.text[offset..]);
         start..offset + memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len())
+    }
+}
+
+/// Numbers lines by counting from the last offset that was asked for, and not from the start of the file.
+pub struct LineCounter<'a> {
+    text: &'a [u8],
+    offset: usize,
+    number: usize,
+}
+
+impl LineCounter<'_> {
+    /// The line, from 1, of a byte offset in the text. It may lie before the last one.
+    pub fn at(&mut self, offset: usize) -> usize {
+        let breaks =
+            |from, to| memchr::memchr_iter(b'\n', self.text.get(from..to).unwrap_or_default()).count();
+        self.number = self.number + breaks(self.offset, offset) - breaks(offset, self.offset);
+        self.offset = offset;
+        self.number
     }
 }
 
@@ -186,6 +212,13 @@ mod tests {
     #[test]
     fn leaves_the_marker_out_where_bytes_are_not_columns() {
         assert_eq!(shown("é b", 3..4), "f:1:4: error: bad\né b");
+    }
+
+    #[test]
+    fn counts_lines_in_either_direction() {
+        let source = Source::new("f", "a\nb\r\n\nc");
+        let mut lines = source.line_counter();
+        assert_eq!([2, 6, 1, 5, 5].map(|offset| lines.at(offset)), [2, 4, 1, 3, 3]);
     }
 
     #[test]

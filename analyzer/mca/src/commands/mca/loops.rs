@@ -22,24 +22,6 @@ struct Row<'a> {
     bottleneck: String,
 }
 
-/// Numbers lines by counting from the last place that was asked for, and not from the start of the file.
-struct Lines<'a> {
-    text: &'a [u8],
-    offset: usize,
-    number: usize,
-}
-
-impl Lines<'_> {
-    fn at(&mut self, offset: usize) -> usize {
-        let breaks =
-            |from, to| memchr::memchr_iter(b'\n', self.text.get(from..to).unwrap_or_default()).count();
-        // A repeat can lead back.
-        self.number = self.number + breaks(self.offset, offset) - breaks(offset, self.offset);
-        self.offset = offset;
-        self.number
-    }
-}
-
 pub(super) fn report(
     analysis: &mut Analysis<'_>,
     processor: &mut Processor,
@@ -54,7 +36,7 @@ pub(super) fn report(
     let function = flags.function.as_deref().map(|name| structure.function(name)).transpose()?;
     let loops = structure.innermost_loops(function);
     analysis.count_instructions(loops.iter().map(|span| &span.items))?;
-    let (mut rows, mut lines) = (Vec::new(), Lines { text: &source.text, offset: 0, number: 1 });
+    let (mut rows, mut lines) = (Vec::new(), source.line_counter());
     for span in loops {
         let block = analysis.block(&span.region(), processor)?;
         let cycles = pipeline::pace(&block.tasks, block.processor, options, cancel)?;
