@@ -1,5 +1,6 @@
 //! `cat`, with `-v`.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -20,17 +21,23 @@ pub(crate) fn cat_as_lit(context: &mut Context<'_>) -> u8 {
     run(context, true)
 }
 
+/// With no operand, it reads `-`.
+pub(crate) fn cat_options(args: &[OsString]) -> Result<Options, String> {
+    let mut options = Options::read(args, "v", &["show-nonprinting"])?;
+    if options.operands.is_empty() {
+        options.operands.push("-".into());
+    }
+    Ok(options)
+}
+
 fn run(context: &mut Context<'_>, as_text: bool) -> u8 {
-    let mut options = match Options::read(context.args, "v", &["show-nonprinting"]) {
+    let options = match cat_options(context.args) {
         Ok(options) => options,
         Err(cause) => {
             let _ = writeln!(context.stderr, "Unsupported: 'cat':  {cause}");
             return 1;
         }
     };
-    if options.operands.is_empty() {
-        options.operands.push("-".into());
-    }
     let mut output =
         Output { stream: context.stdout, is_visible: options.has("v") || options.has("show-nonprinting") };
     let result = options.operands.iter().map(Path::new).try_for_each(|name| {

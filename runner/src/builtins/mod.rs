@@ -12,7 +12,7 @@ use backlit_tool::{Context, Environment, Error, Tool};
 use crate::explanation::EXPLANATION_VARIABLE;
 use crate::unix::killing_signal;
 
-pub(crate) use cat::cat_as_lit;
+pub(crate) use cat::{cat_as_lit, cat_options};
 pub(crate) use diff::DIFF_FLAGS;
 pub(crate) use options::Options;
 pub(crate) use split_file::find_part;

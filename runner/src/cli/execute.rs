@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant, SystemTime};
 
-use backlit_tool::{Context, Error};
+use backlit_tool::{Context, Error, read_file};
 
 use super::flags::Flags;
 use super::history::History;
@@ -152,9 +152,9 @@ impl Worker {
             advice.push(format!("update-diff-test: {}", result.unwrap_or_else(|complaint| complaint)));
         }
         if let Some(hook) = self.toolbox.failure_hook.as_ref().filter(|_| outcome.verdict.is_failure()) {
-            let before = updates.then(|| std::fs::read(test.source()).ok());
+            let before = updates.then(|| read_file(&test.source()).ok());
             advice.extend(hook(test, outcome, updates));
-            if before.is_some_and(|before| before != std::fs::read(test.source()).ok()) {
+            if before.is_some_and(|before| before != read_file(&test.source()).ok()) {
                 (*outcome, is_updated) = (test.run(&self.toolbox, Conditions::Honour), true);
             }
         }

@@ -1,6 +1,6 @@
 //! Each test's time in the run before, and whether it failed, in lit's `.lit_test_times.txt` format.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufWriter, Write};
@@ -61,24 +61,23 @@ impl History {
 
     /// Records the tests that ran, keeps the times of the others, and returns any complaints.
     pub(super) fn write(&self, records: &[Record]) -> Vec<String> {
-        let (mut places, mut files) = (HashMap::new(), BTreeMap::<PathBuf, (&Suite, Times<'_>)>::new());
-        for (record, seconds) in records.iter().filter_map(|record| Some((record, signed_seconds(record)?))) {
+        let (mut places, mut files) = (HashMap::new(), BTreeMap::<PathBuf, (&Suite, Times<'_>, bool)>::new());
+        for (record, &old) in records.iter().zip(&self.times) {
+            let Some(timing) = record.timing else { continue };
             let suite = &record.test.suite;
             let Some(place) = places.entry(Arc::as_ptr(suite)).or_insert_with(|| place(suite)) else {
                 continue;
             };
-            let (_, times) = files.entry(place.clone()).or_insert_with(|| (suite, Times::new()));
-            times.insert(&record.test.path, seconds);
+            let (_, times, is_due) =
+                files.entry(place.clone()).or_insert_with(|| (suite, Times::new(), false));
+            let seconds = timing.seconds.max(1e-6);
+            let new = if record.verdict.is_failure() { -seconds } else { seconds };
+            times.insert(&record.test.path, new);
+            // Replacing a file can take longer than a small test, so the cache is left alone if it still holds.
+            *is_due = *is_due || differs(old, new) || !suite.runs_in_scratch();
         }
-        // Replacing a file can take longer than a small test, so the cache is left alone if it still holds.
-        let changed: HashSet<_> = (records.iter().zip(&self.times))
-            .filter(|(record, old)| signed_seconds(record).is_some_and(|new| differs(**old, new)))
-            .map(|(record, _)| Arc::as_ptr(&record.test.suite))
-            .collect();
-        files.retain(|path, (suite, _)| {
-            path.starts_with(&suite.exec_root) || changed.contains(&std::ptr::from_ref(*suite))
-        });
-        let complaint = |(path, (suite, times)): (&PathBuf, &(&Suite, Times<'_>))| {
+        files.retain(|_, (.., is_due)| *is_due);
+        let complaint = |(path, (suite, times, _)): (&PathBuf, &(&Suite, Times<'_>, _))| {
             // A home folder that cannot be written to is no fault of the suite's.
             let cause = write_times(path, &read_times(suite), times)
                 .err()
@@ -87,12 +86,6 @@ impl History {
         };
         files.iter().filter_map(complaint).collect()
     }
-}
-
-/// Negative for a failure, and nothing if the test did not run.
-fn signed_seconds(record: &Record) -> Option<f64> {
-    let seconds = record.timing?.seconds.max(1e-6);
-    Some(if record.verdict.is_failure() { -seconds } else { seconds })
 }
 
 /// Whether a test is new, has another result, or has changed its pace enough to matter to the order.

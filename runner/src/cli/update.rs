@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use backlit_tool::read_file;
+
 use crate::builtins::{self, Options};
 use crate::{Command, Outcome, Test, Verdict};
 
@@ -17,7 +19,7 @@ pub(super) fn accept_diff(test: &Test, outcome: &Outcome) -> Option<Result<Strin
     if outcome.verdict != Verdict::Fail || !is_diff || !files.iter().all(|file| file.is_file()) {
         return None;
     }
-    let source = std::fs::read(test.source()).ok()?;
+    let source = read_file(&test.source()).ok()?;
     let folders: Vec<_> = outcome
         .lines
         .iter()
@@ -40,7 +42,7 @@ pub(super) fn accept_diff(test: &Test, outcome: &Outcome) -> Option<Result<Strin
             return Some(Err("cannot tell which of diff's files is the expected one".to_owned()));
         }
     };
-    let output = std::fs::read(actual).ok()?;
+    let output = read_file(actual).ok()?;
     let (target, text) = match part(expected) {
         Some(span) if output.ends_with(b"\n") || output.is_empty() || span.end == source.len() => {
             (test.source(), [&source[..span.start], &output, &source[span.end..]].concat())

@@ -32,11 +32,12 @@ pub(super) fn replace(line: &str, test: &Test, room: usize) -> String {
     let mut met: Vec<(&str, String)> = Vec::new();
     while let Some(at) = rest.find('%').filter(|_| replaced.len() <= room) {
         let (before, start) = rest.split_at(at);
-        if !met.iter().any(|(name, _)| start.starts_with(name)) {
-            met.extend(lookup(start, test).map(|(length, value)| (&start[..length], value)));
-        }
-        let found = met.iter().find(|(name, _)| start.starts_with(name));
-        let (name, value) = found.map_or(("%", "%"), |(name, value)| (name, value));
+        let known = met.iter().position(|(name, _)| start.starts_with(name)).or_else(|| {
+            let (length, value) = lookup(start, test)?;
+            met.push((&start[..length], value));
+            Some(met.len() - 1)
+        });
+        let (name, value) = known.map_or(("%", "%"), |index| (met[index].0, &met[index].1));
         replaced.extend([before, value]);
         rest = &start[name.len()..];
     }

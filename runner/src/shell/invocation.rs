@@ -9,7 +9,7 @@ use backlit_tool::Environment;
 use super::syntax::{SimpleCommand, Word};
 use super::{Shell, Stop, commands, hints, resolve, words};
 use crate::unix::Route;
-use crate::{Command, text};
+use crate::{Command, builtins, text};
 
 pub(super) struct Invocation {
     /// Empty for an `env` with no command.
@@ -117,10 +117,12 @@ impl Invocation {
         };
         let is_special =
             |path: &Path| cwd.join(path).metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
-        let is_flag = |arg: &OsString| arg.as_encoded_bytes().starts_with(b"-");
-        let reads_stdin = args.iter().all(is_flag) || args.iter().any(|arg| arg == "-");
-        reads_stdin && self.redirections.input.as_deref().map_or(follows_program, is_special)
-            || args.iter().any(|arg| arg != "/dev/null" && is_special(arg.as_ref()))
+        let is_endless = |name: &OsString| match name.to_str() {
+            Some("-") => self.redirections.input.as_deref().map_or(follows_program, is_special),
+            Some("/dev/null") => false,
+            _ => is_special(name.as_ref()),
+        };
+        builtins::cat_options(args).is_ok_and(|options| options.operands.iter().any(is_endless))
     }
 
     /// The status that the script sees, given the program's own.

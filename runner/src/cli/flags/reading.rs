@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use backlit_tool::{Context, Error, offer_completions, with_completions_flag};
+use backlit_tool::{Context, Error, offer_completions, read_file, with_completions_flag};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
@@ -115,7 +115,8 @@ fn arguments(context: &Context<'_>) -> Result<Vec<OsString>, Error> {
     for word in context.args.iter().cloned().chain(extra.into_iter().map(OsString::from)) {
         match word.to_str().and_then(|word| word.strip_prefix('@')) {
             Some(file) => {
-                let text = std::fs::read_to_string(context.resolve(file))
+                let text = read_file(&context.resolve(file))
+                    .and_then(|bytes| std::io::read_to_string(&bytes[..]))
                     .map_err(|cause| Error::io("read", file.as_ref(), &cause))?;
                 words.extend(
                     text.trim_start_matches('\u{feff}')
