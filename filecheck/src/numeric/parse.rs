@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use super::expression::{Expression, Operator, Term};
 use super::{Format, MOST_DIGITS, Syntax};
 use crate::problem::Problem;
+use crate::regex::Stop;
 use crate::text::{eat, skip_blanks, take_while};
 use crate::variables::{Names, read_name};
 
@@ -138,10 +139,7 @@ impl<'a, 'n> Parser<'a, 'n> {
         self.rest = &self.rest[prefix_length..];
         let digits = take_while(&mut self.rest, |byte| char::from(byte).is_digit(radix));
         if digits.len() > MOST_DIGITS {
-            return Err(Problem::at(
-                start,
-                format!("number is longer than the limit of {MOST_DIGITS} digits"),
-            ));
+            return Err(Problem::at(start, Stop::TooManyDigits.to_string()));
         }
         // LLVM reads a bare `0x` as zero, unless nothing at all follows it.
         let is_bare = digits.is_empty() && prefix_length > 0 && !self.rest.is_empty();

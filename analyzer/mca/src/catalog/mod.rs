@@ -39,7 +39,7 @@ impl catalog::Catalog for Catalog {
     }
 
     fn load(&self, model: &Model) -> Result<(), Error> {
-        Models::load(model).map(drop)
+        Models::load_one(model, None).map(drop)
     }
 
     fn describe(&self, model: &Model, subject: &str, cpu: Option<&str>) -> Result<Vec<Description>, Error> {
